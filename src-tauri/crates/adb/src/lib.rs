@@ -1,0 +1,1 @@
+//! A client of the adb server's socket.
