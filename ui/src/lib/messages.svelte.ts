@@ -1,0 +1,41 @@
+// What the wizard says outside its pages: toasts, and announcements for screen readers.
+
+import { toTrouble, type Trouble } from "./trouble";
+
+export interface Toast extends Trouble {
+  tone: "good" | "bad";
+}
+
+const SUCCESS_SHOWN_MS = 5000;
+const MOST_TOASTS = 3;
+
+class Messages {
+  toasts = $state.raw<Toast[]>([]);
+  announcement = $state("");
+
+  announce = (text: string) => {
+    this.announcement = text;
+  };
+
+  succeed = (message: string) => {
+    const toast = this.#show({ tone: "good", message });
+    setTimeout(() => this.dismiss(toast), SUCCESS_SHOWN_MS);
+  };
+
+  /** A failure stays until it is dismissed: its remedy may take a while to follow. */
+  fail = (error: unknown) => {
+    this.#show({ tone: "bad", ...toTrouble(error) });
+  };
+
+  dismiss = (toast: Toast) => {
+    this.toasts = this.toasts.filter((other) => other !== toast);
+  };
+
+  #show(toast: Toast): Toast {
+    const others = this.toasts.filter((other) => other.message !== toast.message);
+    this.toasts = [...others, toast].slice(-MOST_TOASTS);
+    return toast;
+  }
+}
+
+export const messages = new Messages();

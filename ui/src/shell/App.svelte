@@ -1,0 +1,5 @@
+<script lang="ts">
+  import Messages from "./Messages.svelte";
+</script>
+
+<Messages />
