@@ -1,0 +1,19 @@
+//! How a client reaches a server: TCP for a real one, memory for a simulated one.
+
+use std::{io, pin::Pin};
+
+use tokio::io::{AsyncRead, AsyncWrite};
+
+/// One connection to the server, good for one service.
+pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
+
+pub type Connecting<'a> = Pin<Box<dyn Future<Output = io::Result<Box<dyn Stream>>> + Send + 'a>>;
+
+pub trait Connector: Send + Sync {
+    fn connect(&self) -> Connecting<'_>;
+
+    /// Where the server is, for messages.
+    fn describe(&self) -> String;
+}

@@ -1,0 +1,106 @@
+//! adb's file service: frames of a four-letter id and a little-endian number.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use crate::{
+    Error, Result, Stream, Transport,
+    wire::{read_word, unexpected, within},
+};
+
+const MAX_CHUNK_BYTES: usize = 64 << 10;
+const MAX_PATH_BYTES: usize = 1024;
+const REGULAR_FILE: u32 = 0o100_000;
+
+impl Transport {
+    /// Writes a whole file; adbd makes the missing folders. Times out only when it stalls.
+    pub async fn push(&self, path: &str, permissions: u32, contents: &[u8]) -> Result<()> {
+        let _turn = self.turn().await;
+        let limit = self.client().timeout();
+        let target = format!("{path},{}", REGULAR_FILE | permissions);
+        let mut stream = within(limit, self.start_sync(b"SEND", &target)).await?;
+
+        let now = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default();
+        let frames = contents
+            .chunks(MAX_CHUNK_BYTES)
+            .map(|chunk| data_frame(b"DATA", chunk));
+        for frame in frames.chain([frame(b"DONE", now.as_secs() as u32)]) {
+            match within(limit, async { Ok(stream.write_all(&frame).await?) }).await {
+                // adbd may have hung up after giving its reason, which is still there to read.
+                Err(Error::Disconnected) => break,
+                sent => sent?,
+            }
+        }
+        match &within(limit, read_frame(&mut stream)).await?.0 {
+            b"OKAY" => quit(stream).await,
+            other => return Err(unexpected(other)),
+        }
+        Ok(())
+    }
+
+    /// Reads a whole file of at most `max_bytes`. Times out only when it stalls.
+    pub async fn pull(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>> {
+        let _turn = self.turn().await;
+        let limit = self.client().timeout();
+        let mut stream = within(limit, self.start_sync(b"RECV", path)).await?;
+        let mut contents = Vec::new();
+        loop {
+            match within(limit, read_frame(&mut stream)).await? {
+                (id, _) if &id == b"DONE" => break,
+                (id, data) if &id == b"DATA" && !data.is_empty() => contents.extend(data),
+                (id, _) => return Err(unexpected(&id)),
+            }
+            if contents.len() > max_bytes {
+                return Err(Error::TooLarge { limit: max_bytes });
+            }
+        }
+        quit(stream).await;
+        Ok(contents)
+    }
+
+    async fn start_sync(&self, id: &[u8; 4], path: &str) -> Result<Box<dyn Stream>> {
+        if path.len() > MAX_PATH_BYTES {
+            return Err(Error::BadRequest(format!(
+                "the path is over {MAX_PATH_BYTES} bytes long"
+            )));
+        }
+        let mut stream = self.open("sync:").await?;
+        stream.write_all(&data_frame(id, path.as_bytes())).await?;
+        Ok(stream)
+    }
+}
+
+fn frame(id: &[u8; 4], number: u32) -> Vec<u8> {
+    [*id, number.to_le_bytes()].concat()
+}
+
+fn data_frame(id: &[u8; 4], data: &[u8]) -> Vec<u8> {
+    [&frame(id, data.len() as u32), data].concat()
+}
+
+async fn read_frame(stream: &mut dyn Stream) -> Result<([u8; 4], Vec<u8>)> {
+    let id = read_word(stream).await?;
+    let length = stream.read_u32_le().await? as usize;
+    if !matches!(&id, b"DATA" | b"FAIL") {
+        return Ok((id, Vec::new()));
+    }
+    if length > MAX_CHUNK_BYTES {
+        return Err(Error::Protocol(format!(
+            "a file chunk claims {length} bytes"
+        )));
+    }
+    let mut data = vec![0; length];
+    stream.read_exact(&mut data).await?;
+    match &id {
+        b"FAIL" => Err(Error::File(String::from_utf8_lossy(&data).into_owned())),
+        _ => Ok((id, data)),
+    }
+}
+
+/// A courtesy: the transfer is complete whether or not this arrives.
+async fn quit(mut stream: Box<dyn Stream>) {
+    stream.write_all(&frame(b"QUIT", 0)).await.ok();
+}
