@@ -1,1 +1,12 @@
-//! The engine of NX Ready.
+//! The engine of NX Ready. It makes every decision, and knows nothing of Tauri or of terminals.
+//!
+//! Each stage uses only those before it: [`mali`], [`android`], [`host`], [`checks`].
+
+pub mod android;
+pub mod checks;
+pub mod error;
+pub mod host;
+pub mod mali;
+pub mod text;
+
+pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,123 @@
+use std::{
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use nxready_adb::{Client, DeviceRow, Output, Transport, command_line};
+
+use super::{Evidence, Reading, Reply};
+use crate::{Error, Result};
+
+/// One connection to a handset. Clones share its limit on commands at once.
+#[derive(Clone)]
+pub struct Device {
+    row: Arc<DeviceRow>,
+    transport: Transport,
+    commands_sent: Arc<AtomicU64>,
+    trail: Option<Arc<Mutex<Vec<Evidence>>>>,
+}
+
+impl Device {
+    pub fn new(client: &Client, row: &DeviceRow) -> Self {
+        Self {
+            row: Arc::new(row.clone()),
+            transport: client.transport(row),
+            commands_sent: Arc::default(),
+            trail: None,
+        }
+    }
+
+    pub fn row(&self) -> &DeviceRow {
+        &self.row
+    }
+
+    /// For files and streams. What goes this way leaves evidence only through [`Self::note`].
+    pub fn transport(&self) -> &Transport {
+        &self.transport
+    }
+
+    /// The deadline of one command.
+    pub fn timeout(&self) -> Duration {
+        self.transport.client().timeout()
+    }
+
+    /// How many commands this connection has carried, so that a poller can pace itself.
+    pub fn commands_sent(&self) -> u64 {
+        self.commands_sent.load(Ordering::Relaxed)
+    }
+
+    /// The same connection, keeping each command and its reply for [`Self::reading`].
+    pub fn recorded(&self) -> Self {
+        Self {
+            trail: Some(Arc::default()),
+            ..self.clone()
+        }
+    }
+
+    /// Pairs a result with the evidence recorded so far.
+    pub fn reading<T>(&self, value: Result<T>) -> Reading<T> {
+        Reading {
+            value,
+            evidence: self.take_evidence(),
+        }
+    }
+
+    pub fn take_evidence(&self) -> Vec<Evidence> {
+        let take = |trail: &Arc<Mutex<_>>| {
+            std::mem::take(&mut *trail.lock().unwrap_or_else(PoisonError::into_inner))
+        };
+        self.trail.as_ref().map(take).unwrap_or_default()
+    }
+
+    pub fn note(&self, evidence: Evidence) {
+        self.commands_sent.fetch_add(1, Ordering::Relaxed);
+        log::debug!("{}: {evidence}", self.row.serial);
+        if let Some(trail) = &self.trail {
+            let mut trail = trail.lock().unwrap_or_else(PoisonError::into_inner);
+            // Waiting for something asks the same question many times; once tells the story.
+            if !trail
+                .iter()
+                .rev()
+                .take(3)
+                .any(|earlier| *earlier == evidence)
+            {
+                trail.push(evidence);
+            }
+        }
+    }
+
+    /// Runs one command, each word quoted for the handset's shell.
+    pub async fn run(&self, words: &[&str]) -> Result<Reply> {
+        self.run_keeping(words, |_| true).await
+    }
+
+    /// [`Self::run`] for a long reply: only the lines that matter become evidence.
+    pub async fn run_keeping(
+        &self,
+        words: &[&str],
+        matters: impl Fn(&str) -> bool,
+    ) -> Result<Reply> {
+        self.run_line(&quote(words)?, self.timeout(), matters).await
+    }
+
+    /// Runs a line that is already quoted, with a deadline of its own.
+    pub async fn run_line(
+        &self,
+        line: &str,
+        limit: Duration,
+        matters: impl Fn(&str) -> bool,
+    ) -> Result<Reply> {
+        let output = self.transport.shell_within(line, limit).await;
+        self.note(Evidence::of_shell(line, &output, matters));
+        let output: Output =
+            output.map_err(|error| Error::from_adb(&error, &format!("`{line}`")))?;
+        Ok(Reply::new(line, output))
+    }
+}
+
+pub fn quote(words: &[&str]) -> Result<String> {
+    command_line(words.iter().copied()).map_err(|error| Error::from_adb(&error, "a command"))
+}

@@ -1,0 +1,150 @@
+//! Commands and their replies, kept so that a user can learn from them and retype them.
+
+use std::fmt;
+
+use nxready_adb::Output;
+use schemars::JsonSchema;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{Result, text::shorten};
+
+const MAX_LINES: usize = 40;
+const MAX_LINE_CHARS: usize = 400;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+pub struct Evidence {
+    /// As it would be typed on this computer.
+    pub command: String,
+    pub stdout: String,
+    pub stderr: String,
+    /// Null when the command never finished.
+    pub exit: Option<u8>,
+}
+
+/// A fact, or why it could not be had, with the commands that were tried.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reading<T> {
+    pub value: Result<T>,
+    pub evidence: Vec<Evidence>,
+}
+
+impl<T> Reading<T> {
+    pub fn known(&self) -> Option<&T> {
+        self.value.as_ref().ok()
+    }
+}
+
+impl Evidence {
+    /// For a request that is not a shell command, such as a file transfer.
+    pub fn of_request(command: String, outcome: Result<&str, &nxready_adb::Error>) -> Self {
+        match outcome {
+            Ok(stdout) => Self {
+                command,
+                stdout: excerpt(stdout, |_| true),
+                stderr: String::new(),
+                exit: Some(0),
+            },
+            Err(error) => {
+                let stdout = match error {
+                    nxready_adb::Error::Timeout { heard, .. } => heard.clone(),
+                    _ => String::new(),
+                };
+                Self {
+                    command,
+                    stdout,
+                    stderr: error.to_string(),
+                    exit: None,
+                }
+            }
+        }
+    }
+
+    pub fn of_shell(
+        line: &str,
+        output: &nxready_adb::Result<Output>,
+        matters: impl Fn(&str) -> bool,
+    ) -> Self {
+        let command = adb_shell(line);
+        match output {
+            Ok(output) => Self {
+                command,
+                stdout: excerpt(&String::from_utf8_lossy(&output.stdout), matters),
+                stderr: excerpt(&String::from_utf8_lossy(&output.stderr), |_| true),
+                exit: Some(output.exit),
+            },
+            Err(error) => Self::of_request(command, Err(error)),
+        }
+    }
+}
+
+/// This computer's shell strips one layer of quotes, so a line that needs its own gets two.
+fn adb_shell(line: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || " ./_-:=,+@".contains(c);
+    if line.chars().all(is_plain) {
+        format!("adb shell {line}")
+    } else if !line.contains(['"', '$', '`', '\\', '!']) {
+        // Double quotes mean the same to sh, cmd and PowerShell.
+        format!("adb shell \"{line}\"")
+    } else {
+        format!("adb shell {}", shlex::try_quote(line).unwrap_or_default())
+    }
+}
+
+/// A short reply stays whole, as it may be an error that no filter expects.
+fn excerpt(text: &str, matters: impl Fn(&str) -> bool) -> String {
+    const SHORT_LINES: usize = 4;
+    let total = text.lines().count();
+    let kept = text
+        .lines()
+        .filter(|line| total <= SHORT_LINES || matters(line));
+    let mut lines: Vec<_> = kept
+        .take(MAX_LINES)
+        .map(|line| shorten(line, MAX_LINE_CHARS))
+        .collect();
+    if lines.len() < total {
+        lines.push(format!("[{} other lines left out]", total - lines.len()).into());
+    }
+    lines.join("\n")
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} -> {:?}", self.command, self.stdout)?;
+        if !self.stderr.is_empty() {
+            write!(f, ", stderr {:?}", self.stderr)?;
+        }
+        self.exit.map_or(Ok(()), |code| write!(f, ", exit {code}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retyped_command_reaches_the_handset_unchanged() {
+        for line in [
+            "pidof traced",
+            "setprop a ''",
+            "am start -n 'p/.A$B'",
+            "a && b",
+        ] {
+            let words = shlex::split(&adb_shell(line)).unwrap();
+            assert_eq!(words[2..].join(" "), line);
+        }
+        assert_eq!(adb_shell("setprop a ''"), "adb shell \"setprop a ''\"");
+    }
+
+    #[test]
+    fn a_long_reply_is_cut_to_what_matters_and_says_so() {
+        let cut = excerpt("a\nb\nmWakefulness=Awake\nc\nd\n", |line| {
+            line.contains("Wake")
+        });
+        assert_eq!(cut, "mWakefulness=Awake\n[4 other lines left out]");
+        assert_eq!(
+            excerpt("Can't find service\n", |_| false),
+            "Can't find service"
+        );
+    }
+}

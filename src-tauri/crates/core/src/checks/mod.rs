@@ -1,0 +1,5 @@
+//! Facts in, findings and remedies out. Pure: nothing here touches a handset or a file.
+
+mod check;
+
+pub use check::{Check, CheckId, Status, Verdict};

@@ -1,0 +1,177 @@
+//! The one shape in which a failure reaches a user: its cause and the next step.
+
+use std::{io, path::Path};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use ts_rs::TS;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, TS, JsonSchema)]
+#[error("{message}")]
+#[ts(rename = "EngineError")]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub remedy: String,
+}
+
+/// Scripts read these names from JSON: add to them, never rename.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorKind {
+    /// A wrong call, or input that makes no sense.
+    BadInput,
+    SeveralHandsets,
+    NoServer,
+    NoHandset,
+    /// The handset went away in the middle.
+    Disconnected,
+    Timeout,
+    /// A reply that cannot be understood.
+    Unreadable,
+    /// Another writer kept the handset's lock.
+    Locked,
+    /// The handset or the app is not in a state that allows the request.
+    Blocked,
+    /// The handset would not do it.
+    Refused,
+    /// A capture is running.
+    Busy,
+    DamagedJournal,
+    /// A file on this computer could not be read or written.
+    Storage,
+}
+
+impl ErrorKind {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Blocked | Self::Refused | Self::Busy | Self::DamagedJournal | Self::Storage => 1,
+            Self::BadInput | Self::SeveralHandsets => 2,
+            Self::NoServer
+            | Self::NoHandset
+            | Self::Disconnected
+            | Self::Timeout
+            | Self::Unreadable
+            | Self::Locked => 3,
+        }
+    }
+
+    /// Whether the handset has stopped answering, so that further commands would only wait.
+    pub fn is_out_of_reach(self) -> bool {
+        matches!(
+            self,
+            Self::NoServer | Self::NoHandset | Self::Disconnected | Self::Timeout
+        )
+    }
+}
+
+impl Error {
+    pub fn new(kind: ErrorKind, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self {
+            kind,
+            message: message.into(),
+            remedy: remedy.into(),
+        }
+    }
+
+    pub fn bad_input(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BadInput, message, remedy)
+    }
+
+    /// A file of the data folder could not be read, written or removed, as `verb` says.
+    pub fn storage(verb: &str, path: &Path, cause: &io::Error) -> Self {
+        Self::new(
+            ErrorKind::Storage,
+            format!("Could not {verb} {}: {cause}.", path.display()),
+            "Free some disk space or correct that folder's permissions, or set NXREADY_DATA_DIR \
+             to a folder that you can write to.",
+        )
+    }
+
+    /// An adb failure, where `subject` is what was asked: "`pidof traced`", "the device list".
+    pub fn from_adb(error: &nxready_adb::Error, subject: &str) -> Self {
+        use nxready_adb::Error as Adb;
+        let (kind, message, remedy) = match error {
+            Adb::NoServer { address, cause } => (
+                ErrorKind::NoServer,
+                format!("No adb server answers at {address} ({cause})."),
+                "Start it with `adb start-server`, then try again.",
+            ),
+            Adb::Refused(why) if why.contains("unauthorized") => (
+                ErrorKind::Disconnected,
+                "The handset no longer trusts this computer.".into(),
+                "Unlock the handset and accept its \"Allow USB debugging?\" prompt.",
+            ),
+            Adb::Refused(why) => (
+                ErrorKind::Disconnected,
+                format!(
+                    "adb could not reach the handset for {subject}: {}.",
+                    crate::text::first_line(why)
+                ),
+                RECONNECT,
+            ),
+            Adb::Disconnected => (
+                ErrorKind::Disconnected,
+                format!("The connection was lost during {subject}."),
+                RECONNECT,
+            ),
+            Adb::Timeout { after, heard } if heard.is_empty() => (
+                ErrorKind::Timeout,
+                format!(
+                    "There was no answer to {subject} within {} s.",
+                    after.as_secs_f32()
+                ),
+                "Wake and unlock the handset, then try again. If it stays silent, reconnect or restart it.",
+            ),
+            Adb::Timeout { after, heard } => (
+                ErrorKind::Timeout,
+                format!(
+                    "The handset said \"{}\" and did not finish {subject} within {} s.",
+                    crate::text::first_line(heard),
+                    after.as_secs_f32()
+                ),
+                "If it asks for a password, run `adb shell` in a terminal and answer it there. \
+                 Otherwise reconnect or restart the handset.",
+            ),
+            Adb::TooLarge { limit } => (
+                ErrorKind::Unreadable,
+                format!(
+                    "The reply to {subject} went past the limit of {} MB.",
+                    limit >> 20
+                ),
+                "Restart the handset and try again.",
+            ),
+            Adb::Protocol(_) => (
+                ErrorKind::Unreadable,
+                format!("Could not follow the reply to {subject}: {error}."),
+                "Make sure that the server's address and port belong to adb, then restart the \
+                 server with `adb kill-server` and try again.",
+            ),
+            Adb::File(why) => (
+                ErrorKind::Refused,
+                format!("The handset refused {subject}: {why}."),
+                "Make sure that the handset is unlocked and has free storage, then try again.",
+            ),
+            Adb::BadRequest(_) | Adb::Source(_) => (
+                ErrorKind::BadInput,
+                format!("Could not send {subject}: {error}."),
+                "Correct the input and try again.",
+            ),
+        };
+        Self::new(kind, message, remedy)
+    }
+}
+
+const RECONNECT: &str =
+    "Check the cable or the Wi-Fi, wait for the handset to reappear, and try again.";
+
+impl From<nxready_adb::BadAddress> for Error {
+    fn from(bad: nxready_adb::BadAddress) -> Self {
+        Self::bad_input(
+            format!("{bad}."),
+            "Correct it, or clear it to use this computer's adb server.",
+        )
+    }
+}

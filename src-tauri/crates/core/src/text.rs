@@ -1,0 +1,54 @@
+//! Text as people save it and as people read it.
+
+use std::borrow::Cow;
+
+/// UTF-8, or whatever a byte order mark says: PowerShell's `>` writes UTF-16.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Joins items as a sentence does: "a, b and c".
+pub fn list<T: AsRef<str>>(items: &[T]) -> String {
+    let items: Vec<&str> = items.iter().map(T::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Cuts text to `max_chars`, and shows that it did.
+pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(max_chars) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// The first line that says anything, short enough to quote in a sentence.
+pub fn first_line(text: &str) -> Cow<'_, str> {
+    shorten(
+        text.trim_start()
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_end(),
+        200,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_of_every_length() {
+        let lists = [0, 1, 2, 3].map(|count| list(&["a", "b", "c"][..count]));
+        assert_eq!(lists, ["", "a", "a and b", "a, b and c"]);
+    }
+
+    #[test]
+    fn shortening_counts_characters_not_bytes() {
+        assert_eq!(shorten("模拟点击", 2), "模拟…");
+        assert_eq!(shorten("模拟", 2), "模拟");
+    }
+}
