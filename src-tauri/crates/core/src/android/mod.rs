@@ -5,7 +5,9 @@
 
 mod device;
 mod evidence;
+pub mod gpu;
 mod reply;
+pub mod vkjson;
 
 pub use device::{Device, quote};
 pub use evidence::{Evidence, Reading};

@@ -1,5 +1,7 @@
 //! Facts in, findings and remedies out. Pure: nothing here touches a handset or a file.
 
 mod check;
+pub mod graphics;
+pub mod host;
 
 pub use check::{Check, CheckId, Status, Verdict};

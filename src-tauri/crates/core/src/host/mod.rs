@@ -1,7 +1,13 @@
 //! This computer. Every difference between Windows, macOS and Linux lives here.
 
+mod adb;
+mod computer;
 mod data_folder;
+mod program;
+mod streamline;
 mod system;
 
+pub use adb::{find_adb, start_adb_server};
 pub use data_folder::{DataFolder, read_at_most, store, write_atomically};
+pub use streamline::{StreamlineInstall, StreamlineLaunch, StreamlineVersion, find_streamline};
 pub use system::HostSystem;
