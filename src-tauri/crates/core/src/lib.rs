@@ -5,6 +5,7 @@
 pub mod android;
 pub mod checks;
 pub mod error;
+pub mod explain;
 pub mod host;
 pub mod mali;
 pub mod text;

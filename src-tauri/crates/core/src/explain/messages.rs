@@ -1,0 +1,150 @@
+//! Messages from Streamline, adb and the handset that people paste, and what to do about each.
+
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexBuilder};
+
+use crate::mali::Folded;
+
+/// A pattern for folded text, and its note.
+const MESSAGES: &[(&str, &str)] = &[
+    // Streamline and Performance Advisor
+    (
+        r"gpu\s+frequency\s+counters?\s+(?:are\s+|is\s+)?(?:not\s+|un)available",
+        "\"GPU frequency counters not available\" is harmless and unrelated to the timeline: the \
+         handset only keeps its GPU clock from Streamline. `nxready monitor` tries other ways to read the clock.",
+    ),
+    (
+        r"opencl[-\s]mode",
+        "The old \"OpenCL mode\" is not the OpenCL timeline. That mode needed a specially built \
+         driver, up to r42, on a GPU with the job manager. The timeline needs a GPU with the command \
+         stream front end (G310, G510, G610 and later), r43p0 and Perfetto: run `nxready check --for opencl`.",
+    ),
+    (
+        r"(?:cannot|can't|could not)\s+find\s+any\s+frames",
+        "\"Cannot find any frames\" means that the capture has no frame boundaries for Performance \
+         Advisor. Capture again with `streamline_me.py --lwi-mode counters` (the default is off), \
+         or have the app annotate its frames.",
+    ),
+    (
+        r"could not connect to the traced socket|disconnected from the perfetto traced service",
+        "Perfetto's service, traced, is not running, so the timeline stays empty. Some phones, such \
+         as vivo's, ship with it off. `nxready prepare` starts it.",
+    ),
+    // adb
+    (
+        r"device unauthorized|device still authorizing|failed to authenticate to|^\S+ unauthorized(?: usb:| transport_id| ?$)",
+        "The handset does not trust this computer yet. Unlock it and accept \"Allow USB debugging?\". \
+         If no prompt appears, tap \"Revoke USB debugging authorisations\" in Developer options and plug it in again.",
+    ),
+    (
+        r"device offline|device still connecting|^\S+ offline(?: usb:| product:| transport_id| ?$)",
+        "adb sees the handset but cannot talk to it. Plug it in again or, over Wi-Fi, connect again. \
+         If it stays offline, turn USB debugging off and on.",
+    ),
+    (
+        r"insufficient permissions for device|no permissions(?: \(|;)",
+        "Linux does not let this user open the handset's USB device. Install the udev rules (on Debian \
+         and Ubuntu, the package android-sdk-platform-tools-common), join the plugdev group, log in again and replug the handset.",
+    ),
+    (
+        r"no devices(?:/emulators)? found|device '[^'\n]{0,100}' not found|error: device not found|no device with transport id",
+        "adb does not see that handset. Turn on USB debugging, unlock the screen and use a cable that \
+         carries data. Windows may need the maker's USB driver. `nxready devices` lists what adb sees.",
+    ),
+    (
+        r"more than one (?:device|emulator)",
+        "Several handsets are connected, or one is on both USB and Wi-Fi. Name one with `-s` or \
+         ANDROID_SERIAL; `nxready devices` lists them.",
+    ),
+    (
+        r"adb server version \([0-9]{1,3}\) doesn't match|adb server is out of date",
+        "Two versions of adb are installed, and each kills the other's server, along with Streamline's \
+         connection. Keep one, and put its folder first on PATH.",
+    ),
+    (
+        r"cannot connect to daemon|failed to start daemon|adb server didn't ack",
+        "The adb server did not start. Another program may be using its port, 5037: close it, then run `adb start-server`.",
+    ),
+    (
+        r"adb: (?:command )?not found|command not found: adb|'adb' is not recogni[sz]ed|command 'adb' not found",
+        "adb is not installed, or not on PATH. Get the Android SDK Platform Tools from \
+         https://developer.android.com/tools/releases/platform-tools and add their folder to PATH.",
+    ),
+    (
+        r"failed to connect to '?[\[0-9a-z][^\s]{0,80}:[0-9]{2,5}|cannot connect to [^\s]{1,80}:[0-9]{2,5}",
+        "adb could not connect over Wi-Fi. Both must be on one network, and the port is the one on the \
+         main Wireless debugging screen, not the pairing port. It changes each time that is turned on.",
+    ),
+    (
+        r"wrong password or connection was dropped|unable to start pairing client",
+        "Pairing failed. Open \"Pair device with pairing code\" again, keep it open, and use the new code and the port shown with it.",
+    ),
+    // run-as
+    (
+        r"package not debuggable|package '[^'\n]{0,200}' is not debuggable",
+        "The app is not debuggable, which Streamline needs; profileable is not enough. Install a debug \
+         build: Gradle's debug variant, Unity's Development Build, or Unreal with For Distribution off.",
+    ),
+    (
+        r"unknown package:|package '[^'\n]{0,200}' is unknown",
+        "No app with that package name is installed. `nxready apps` lists the debuggable ones.",
+    ),
+    (
+        r"package not an application",
+        "That package runs as part of the system, so run-as refuses it. Profile a build that has a user ID of its own.",
+    ),
+    (
+        r"couldn't stat /data/",
+        "The app has no data for that Android user. Unlock the handset and open the app once. If it \
+         is in a work profile or belongs to another user, name that one with `--user`.",
+    ),
+    (
+        r"has wrong owner|readable or writable by others|package has corrupt installation|run-as: \S{1,200} not a directory",
+        "run-as distrusts a data folder on the handset. That says nothing about whether the app is \
+         debuggable. Restart the handset and, if the message names the app's own folder, reinstall the app.",
+    ),
+    (
+        r"run-as is disabled|could not set capabilities|setegid\(aid_package_info\)|packagelist_parse failed|couldn't set selinux security context|couldn't chdir to package's",
+        "run-as is disabled or broken in this handset's system software, whatever the app. Install its system updates, or use another handset.",
+    ),
+    (
+        r"only 'shell' or 'root' users|run-as: (?:negative user id|user id too big|exec failed)",
+        "run-as was called wrongly. Run it as `adb shell run-as PACKAGE id`, with any `--user N` after the package.",
+    ),
+    // Other tools on the handset
+    (
+        r"write_secure_settings",
+        "The handset refuses settings from adb, so Streamline cannot set up its layer. In Developer \
+         options, turn on \"USB debugging (Security settings)\" on Xiaomi, Redmi and POCO, or \
+         \"Disable permission monitoring\" on Oppo, OnePlus and Realme.",
+    ),
+    (
+        r"does not have permission to access user",
+        "The command touched another Android user, such as Samsung's Secure Folder. Add `--user 0`, and install the app outside that folder.",
+    ),
+    (
+        r"failed to set property",
+        "The handset refused a property. adb may set only some, such as those that start with `debug.`, and a maker may forbid even those.",
+    ),
+    (
+        r"no activit(?:y|ies) found|activity class \{[^}\n]{0,300}\} does not exist|unable to resolve intent",
+        "Android found no such activity to start. `nxready apps` lists each debuggable app with its launch activity.",
+    ),
+];
+
+static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    let compile = |source| RegexBuilder::new(source).multi_line(true).build();
+    let patterns = MESSAGES.iter().map(|(source, _)| compile(source));
+    patterns
+        .collect::<Result<_, _>>()
+        .expect("patterns are constants, and the tests use each one")
+});
+
+pub fn notes(text: &Folded) -> Vec<String> {
+    let found = MESSAGES
+        .iter()
+        .zip(&*PATTERNS)
+        .filter(|(_, regex)| regex.is_match(text.as_str()));
+    found.map(|((_, note), _)| (*note).into()).collect()
+}
