@@ -1,0 +1,122 @@
+//! `sync:`, which moves files (adb's `file_sync_protocol.h`).
+
+use std::io;
+
+use nxready_adb::Stream;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use crate::costs::pay;
+use crate::state::parent;
+use crate::{FileError, Handset, Node, Request, State, When, Write};
+
+const LARGEST_CHUNK: usize = 1 << 16;
+const LONGEST_PATH: usize = 1024;
+
+/// A word and its number, and the data whose length that number is.
+fn message(word: &[u8; 4], data: &[u8]) -> Vec<u8> {
+    [word, &(data.len() as u32).to_le_bytes(), data].concat()
+}
+
+pub async fn serve(handset: &Handset, mut stream: impl Stream) -> io::Result<()> {
+    loop {
+        let (word, length) = read_header(&mut stream).await?;
+        let result = if length > LONGEST_PATH {
+            Err("path too long".to_owned())
+        } else {
+            let path = String::from_utf8_lossy(&read_data(&mut stream, length).await?).into_owned();
+            match &word {
+                b"QUIT" => return Ok(()),
+                b"STAT" => Ok(handset.read(|state| stat(state, &path))),
+                b"RECV" => pull(handset, path).await,
+                b"SEND" => push(handset, &mut stream, &path).await?,
+                _ => Err(format!("unknown command {:08x}", u32::from_le_bytes(word))),
+            }
+        };
+        match result {
+            Ok(reply) => stream.write_all(&reply).await?,
+            // adbd ends the session at its first failure.
+            Err(why) => return stream.write_all(&message(b"FAIL", why.as_bytes())).await,
+        }
+    }
+}
+
+fn stat(state: &State, path: &str) -> Vec<u8> {
+    let (mode, size) = match state.files.node(path) {
+        None => (0, 0),
+        Some(Node::Folder) => (0o040_771, 4096),
+        Some(Node::File(content)) => (0o100_644, content.len() as u32),
+        Some(Node::Forbidden) => (0o100_400, 4096),
+    };
+    [*b"STAT", u32::to_le_bytes(mode), size.to_le_bytes(), [0; 4]].concat()
+}
+
+async fn pull(handset: &Handset, path: String) -> Result<Vec<u8>, String> {
+    let request = Request::Pull(path.clone());
+    arrive(handset, &request).await;
+    let content = handset.read(|state| state.read_file(&path));
+    handset.pass(When::After, &request).await;
+    let content = content.map_err(|why| match why {
+        FileError::IsFolder => format!("read failed: {why}"),
+        _ => format!("open failed: {why}"),
+    })?;
+    let chunks = content
+        .chunks(LARGEST_CHUNK)
+        .map(|chunk| message(b"DATA", chunk));
+    Ok(chunks
+        .chain([message(b"DONE", &[])])
+        .collect::<Vec<_>>()
+        .concat())
+}
+
+async fn push(
+    handset: &Handset,
+    stream: &mut impl Stream,
+    path_and_mode: &str,
+) -> io::Result<Result<Vec<u8>, String>> {
+    let Some((path, _mode)) = path_and_mode.rsplit_once(',') else {
+        return Ok(Err("missing , in ID_SEND".to_owned()));
+    };
+    let mut content = Vec::new();
+    loop {
+        match read_header(stream).await? {
+            (word, _modified) if &word == b"DONE" => break,
+            (word, length @ ..=LARGEST_CHUNK) if &word == b"DATA" => {
+                content.extend(read_data(stream, length).await?);
+            }
+            _ => return Ok(Err("invalid data message".to_owned())),
+        }
+    }
+    let request = Request::Push(path.to_owned());
+    arrive(handset, &request).await;
+    let stored = handset.edit(|state| {
+        let files = &mut state.files;
+        files
+            .make_folders(parent(path))
+            .map_err(|why| format!("secure_mkdirs failed: {why}"))?;
+        files
+            .write(path, content)
+            .map_err(|why| format!("couldn't create file: {why}"))?;
+        state.note(Write::File {
+            path: path.to_owned(),
+        });
+        Ok(message(b"OKAY", &[]))
+    });
+    handset.pass(When::After, &request).await;
+    Ok(stored)
+}
+
+async fn arrive(handset: &Handset, request: &Request) {
+    handset.pass(When::Before, request).await;
+    pay(handset.read(|state| state.costs.round_trip)).await;
+}
+
+async fn read_header(stream: &mut impl Stream) -> io::Result<([u8; 4], usize)> {
+    let word = stream.read_u32().await?.to_be_bytes();
+    Ok((word, stream.read_u32_le().await? as usize))
+}
+
+async fn read_data(stream: &mut impl Stream, length: usize) -> io::Result<Vec<u8>> {
+    let mut data = vec![0; length];
+    stream.read_exact(&mut data).await?;
+    Ok(data)
+}

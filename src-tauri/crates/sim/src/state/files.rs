@@ -1,0 +1,238 @@
+//! The file system, as the shell user sees it. Paths are absolute.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::State;
+
+/// The shell's own folder.
+pub const TMP: &str = "/data/local/tmp";
+const WRITABLE: [&str; 3] = [TMP, "/data/misc/perfetto-traces", "/sdcard"];
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Node {
+    Folder,
+    File(Vec<u8>),
+    /// A file that policy keeps from the shell.
+    Forbidden,
+}
+
+impl fmt::Debug for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder => f.write_str("Folder"),
+            Self::File(content) => write!(f, "File({:?})", String::from_utf8_lossy(content)),
+            Self::Forbidden => f.write_str("Forbidden"),
+        }
+    }
+}
+
+/// Each displays as `strerror` does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum FileError {
+    #[error("No such file or directory")]
+    NotFound,
+    #[error("Permission denied")]
+    Denied,
+    #[error("File exists")]
+    Exists,
+    #[error("Is a directory")]
+    IsFolder,
+    #[error("Not a directory")]
+    NotFolder,
+    #[error("Directory not empty")]
+    NotEmpty,
+    #[error("No space left on device")]
+    Full,
+    #[error("Read-only file system")]
+    ReadOnly,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Files {
+    nodes: BTreeMap<String, Node>,
+    /// Files that a client wrote since the last `sync`. A reboot leaves them empty.
+    unsynced: BTreeSet<String>,
+    /// What each new file or folder fails with, such as [`FileError::Full`].
+    pub write_error: Option<FileError>,
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        let mut files = Self {
+            nodes: BTreeMap::new(),
+            unsynced: BTreeSet::new(),
+            write_error: None,
+        };
+        for folder in WRITABLE {
+            files.put_node(folder, Node::Folder);
+        }
+        files
+    }
+}
+
+impl Files {
+    pub fn nodes(&self) -> &BTreeMap<String, Node> {
+        &self.nodes
+    }
+
+    pub fn node(&self, path: &str) -> Option<&Node> {
+        match tidy(path) {
+            "" => Some(&Node::Folder),
+            path => self.nodes.get(path),
+        }
+    }
+
+    pub fn read(&self, path: &str) -> Result<&[u8], FileError> {
+        match self.node(path).ok_or(FileError::NotFound)? {
+            Node::File(content) => Ok(content),
+            Node::Folder => Err(FileError::IsFolder),
+            Node::Forbidden => Err(FileError::Denied),
+        }
+    }
+
+    /// The names in a folder, in order.
+    pub fn list(&self, folder: &str) -> impl Iterator<Item = &str> {
+        let names = self.nodes.keys().filter_map(|path| path.rsplit_once('/'));
+        names
+            .filter(move |(parent, _)| *parent == tidy(folder))
+            .map(|(_, name)| name)
+    }
+
+    /// Puts a file anywhere, with the folders above it, as root could.
+    pub fn put(&mut self, path: &str, content: impl Into<Vec<u8>>) {
+        self.put_node(path, Node::File(content.into()));
+    }
+
+    /// As [`Self::put`], for any kind of node.
+    pub fn put_node(&mut self, path: &str, node: Node) {
+        for folder in ancestors(path) {
+            self.nodes.insert(folder.to_owned(), Node::Folder);
+        }
+        self.unsynced.remove(tidy(path));
+        self.nodes.insert(tidy(path).to_owned(), node);
+    }
+
+    /// Removes a file, or a folder with all that is in it, as root could.
+    pub fn delete(&mut self, path: &str) {
+        self.nodes
+            .retain(|other, _| other != tidy(path) && !is_below(other, path));
+    }
+
+    pub(crate) fn write(&mut self, path: &str, content: Vec<u8>) -> Result<(), FileError> {
+        if self.node(path) == Some(&Node::Folder) {
+            return Err(FileError::IsFolder);
+        }
+        self.create(path, Node::File(content))?;
+        self.unsynced.insert(tidy(path).to_owned());
+        Ok(())
+    }
+
+    pub(crate) fn make_folder(&mut self, path: &str) -> Result<(), FileError> {
+        match self.node(path) {
+            Some(_) => Err(FileError::Exists),
+            None => self.create(path, Node::Folder),
+        }
+    }
+
+    /// Makes a folder and those above it, where they are missing.
+    pub(crate) fn make_folders(&mut self, path: &str) -> Result<(), FileError> {
+        for folder in ancestors(path).chain([path]) {
+            if self.node(folder) != Some(&Node::Folder) {
+                self.make_folder(folder)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Renames a file.
+    pub(crate) fn rename(&mut self, from: &str, to: &str) -> Result<(), FileError> {
+        let node = Node::File(self.read(from)?.to_vec());
+        self.check_parent(from)?;
+        self.check_parent(to)?;
+        let unsynced = self.unsynced.remove(tidy(from));
+        self.delete(from);
+        self.put_node(to, node);
+        if unsynced {
+            self.unsynced.insert(tidy(to).to_owned());
+        }
+        Ok(())
+    }
+
+    /// Removes a file, or a folder with all that is in it.
+    pub(crate) fn remove(&mut self, path: &str) -> Result<(), FileError> {
+        self.node(path).ok_or(FileError::NotFound)?;
+        self.check_parent(path)?;
+        self.delete(path);
+        Ok(())
+    }
+
+    pub(crate) fn sync(&mut self) {
+        self.unsynced.clear();
+    }
+
+    pub(super) fn lose_unsynced(&mut self) {
+        for path in std::mem::take(&mut self.unsynced) {
+            if let Some(Node::File(content)) = self.nodes.get_mut(&path) {
+                content.clear();
+            }
+        }
+    }
+
+    fn create(&mut self, path: &str, node: Node) -> Result<(), FileError> {
+        self.check_parent(path)?;
+        self.write_error.map_or(Ok(()), Err)?;
+        self.nodes.insert(tidy(path).to_owned(), node);
+        Ok(())
+    }
+
+    fn check_parent(&self, path: &str) -> Result<(), FileError> {
+        match self.node(parent(path)) {
+            None => Err(FileError::NotFound),
+            Some(Node::Folder) if WRITABLE.iter().any(|root| is_below(path, root)) => Ok(()),
+            Some(Node::Folder) => Err(FileError::Denied),
+            Some(_) => Err(FileError::NotFolder),
+        }
+    }
+}
+
+impl State {
+    /// Reads a stored file, or one that the kernel makes up as it is read.
+    pub(crate) fn read_file(&self, path: &str) -> Result<Vec<u8>, FileError> {
+        match path {
+            "/proc/sys/kernel/random/boot_id" => Ok(format!("{}\n", self.boot_id).into()),
+            "/proc/uptime" => Ok(format!("{:.2} 0.00\n", self.uptime.as_secs_f64()).into()),
+            _ => self.files.read(path).map(<[u8]>::to_vec),
+        }
+    }
+
+    /// Empties `/data/local/tmp`.
+    pub fn wipe_tmp(&mut self) {
+        self.files.delete(TMP);
+        self.files.put_node(TMP, Node::Folder);
+    }
+}
+
+fn tidy(path: &str) -> &str {
+    path.trim_end_matches('/')
+}
+
+pub(crate) fn parent(path: &str) -> &str {
+    tidy(path).rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+/// The folders above a path, from the top, without the root.
+fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    tidy(path)
+        .match_indices('/')
+        .skip(1)
+        .map(|(end, _)| &path[..end])
+}
+
+fn is_below(path: &str, folder: &str) -> bool {
+    tidy(path)
+        .strip_prefix(tidy(folder))
+        .is_some_and(|rest| rest.starts_with('/'))
+}

@@ -1,0 +1,128 @@
+//! What is running.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{LogLine, State, Timer};
+
+/// The user that adb's commands run as.
+pub const SHELL_UID: u32 = 2000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Process {
+    pub pid: u32,
+    /// For an app, its package.
+    pub name: String,
+    pub uid: u32,
+    /// The handset's uptime when it started.
+    pub started: Duration,
+    /// How it was launched, if it is an app.
+    pub launch: Option<Launch>,
+}
+
+/// What an app was given when its process started. Later changes don't reach it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Launch {
+    /// The activity's whole class name.
+    pub class: String,
+    /// The arguments of `am start` that describe the intent, apart from the component.
+    pub arguments: Vec<String>,
+    pub props: BTreeMap<String, String>,
+}
+
+impl Process {
+    /// The value that a property had when this app started.
+    pub fn prop_at_start(&self, name: &str) -> &str {
+        self.launch
+            .as_ref()
+            .and_then(|launch| launch.props.get(name))
+            .map_or("", String::as_str)
+    }
+}
+
+impl State {
+    /// The oldest process with this name.
+    pub fn process(&self, name: &str) -> Option<&Process> {
+        self.processes.iter().find(|process| process.name == name)
+    }
+
+    /// Starts a process that does nothing, and returns its pid.
+    pub fn spawn(&mut self, name: &str, uid: u32) -> u32 {
+        self.start_process(name, uid, None)
+    }
+
+    /// Ends every process with this name, such as an app.
+    pub fn stop(&mut self, name: &str) {
+        self.processes.retain(|process| process.name != name);
+    }
+
+    /// Starts an app afresh as a tap on its icon would. Returns its pid, if it has an icon.
+    pub fn start_app(&mut self, package: &str) -> Option<u32> {
+        let class = self.package(package)?.activities.first()?.class.clone();
+        self.stop(package);
+        self.launch(package, self.current_user, class, Vec::new())
+    }
+
+    pub(crate) fn launch(
+        &mut self,
+        package: &str,
+        user: u32,
+        class: String,
+        arguments: Vec<String>,
+    ) -> Option<u32> {
+        let app = self.package(package)?;
+        let (uid, crashes_after) = (app.uid(user), app.crash.as_ref().map(|crash| crash.after));
+        let launch = Launch {
+            class,
+            arguments,
+            props: self.all_props(),
+        };
+        let pid = self.start_process(package, uid, Some(launch));
+        if let Some(after) = crashes_after {
+            self.schedule(after, Timer::AppCrashes { pid });
+        }
+        Some(pid)
+    }
+
+    fn start_process(&mut self, name: &str, uid: u32, launch: Option<Launch>) -> u32 {
+        // Gaps, as if other processes came and went.
+        self.last_pid += if self.last_pid == 0 { 1 } else { 137 };
+        let (pid, started) = (self.last_pid, self.uptime);
+        self.processes.push(Process {
+            pid,
+            name: name.to_owned(),
+            uid,
+            started,
+            launch,
+        });
+        pid
+    }
+
+    pub(super) fn app_crashes(&mut self, pid: u32) {
+        let Some(index) = self.processes.iter().position(|process| process.pid == pid) else {
+            return;
+        };
+        let Process { name, launch, .. } = self.processes.remove(index);
+        let Some(crash) = self.package(&name).and_then(|app| app.crash.as_ref()) else {
+            return;
+        };
+        let class = launch.map(|launch| launch.class).unwrap_or_default();
+        let lines = [
+            "FATAL EXCEPTION: main".to_owned(),
+            format!("Process: {name}, PID: {pid}"),
+            crash.exception.clone(),
+            format!("\tat {class}.onCreate(Unknown Source:12)"),
+            "\tat android.app.Activity.performCreate(Activity.java:8595)".to_owned(),
+        ];
+        let uptime = self.uptime;
+        self.crash_log.extend(lines.map(|text| LogLine {
+            uptime,
+            pid,
+            level: 'E',
+            tag: "AndroidRuntime".to_owned(),
+            text,
+        }));
+    }
+}

@@ -1,0 +1,139 @@
+//! The programs on the handset, one module each. All of Android's wording lives here.
+//!
+//! To add one, write a function from the state and the arguments to a [`Reply`], and give it a
+//! line in [`instant_tool`]. A tool that waits or reads stdin is `async`, takes the [`Io`] and
+//! gets a line in [`start`]. The services of `dumpsys` are listed in its own module.
+
+mod am;
+mod dumpsys;
+mod files;
+mod filters;
+mod gpu;
+mod install;
+mod intents;
+mod logcat;
+mod options;
+mod package_dump;
+mod pm;
+mod processes;
+mod props;
+mod run_as;
+mod settings;
+
+use futures_util::future::BoxFuture;
+
+use crate::costs::pay;
+use crate::shell::Io;
+use crate::{Behaviour, Reply, State};
+
+type InstantTool = fn(&mut State, &[&str]) -> Reply;
+
+/// Runs a program. None if the handset has no such program.
+pub fn run<'a>(argv: &'a [&'a str], io: &'a Io) -> BoxFuture<'a, Option<Reply>> {
+    Box::pin(async move {
+        let (program, args) = argv.split_first()?;
+        let program = program.strip_prefix("/system/bin/").unwrap_or(program);
+        let (cost, behaviour) = io.handset.edit(|state| {
+            has(state, program).then(|| (state.costs.of(argv), state.take_override(argv)))
+        })?;
+        pay(cost).await;
+        match behaviour {
+            None => {}
+            Some(Behaviour::Delay(delay)) => pay(delay).await,
+            Some(Behaviour::Reply(reply)) => return Some(reply),
+            Some(Behaviour::Hang) => std::future::pending().await,
+            Some(Behaviour::Flood) => loop {
+                io.print(Reply::bytes("flood\n".repeat(1 << 16))).await;
+                tokio::task::yield_now().await;
+            },
+        }
+        start(program, args, io).await
+    })
+}
+
+fn has(state: &State, program: &str) -> bool {
+    let is_too_new = state.android < 7 && matches!(program, "cmd" | "flock");
+    !is_too_new && !state.quirks.missing_tools.contains(program)
+}
+
+async fn start(program: &str, args: &[&str], io: &Io) -> Option<Reply> {
+    Some(match (program, args) {
+        ("cat", []) => filters::copy_stdin(io).await,
+        ("cmd", ["gpu", args @ ..]) => gpu::run(io, args).await,
+        ("cmd", ["package", "install", args @ ..]) | ("pm", ["install", args @ ..]) => {
+            install::run(io, args).await
+        }
+        ("flock", _) => files::flock(io, args),
+        ("grep", _) => filters::grep(io, args).await,
+        ("id", _) => processes::id(io.uid),
+        ("kill", _) => io
+            .handset
+            .edit(|state| processes::kill(state, io.uid, args)),
+        ("run-as", _) => run_as::run(io, args).await,
+        _ => {
+            let tool = instant_tool(program)?;
+            io.handset.edit(|state| tool(state, args))
+        }
+    })
+}
+
+fn instant_tool(program: &str) -> Option<InstantTool> {
+    Some(match program {
+        "am" => am::run,
+        "cat" => files::cat,
+        "cmd" => cmd,
+        "dumpsys" => dumpsys::run,
+        "getprop" => props::getprop,
+        "logcat" => logcat::run,
+        "ls" => files::ls,
+        "mkdir" => files::mkdir,
+        "mv" => files::mv,
+        "pidof" => processes::pidof,
+        "pm" => pm::run,
+        "ps" => processes::ps,
+        "rm" => files::rm,
+        "rmdir" => files::rmdir,
+        "setprop" => props::setprop,
+        "settings" => settings::run,
+        "sync" => files::sync,
+        "true" => |_, _| Reply::default(),
+        _ => return None,
+    })
+}
+
+fn cmd(state: &mut State, args: &[&str]) -> Reply {
+    match args {
+        ["activity", args @ ..] => am::run(state, args),
+        ["package", args @ ..] => pm::run(state, args),
+        ["settings", args @ ..] => settings::run(state, args),
+        [service, ..] => no_such_service(service),
+        [] => Reply::error(
+            20,
+            "cmd: No service specified; use -l to list all running services.",
+        ),
+    }
+}
+
+fn no_such_service(name: &str) -> Reply {
+    Reply::error(20, format!("cmd: Can't find service: {name}"))
+}
+
+/// How a Java service answers a command that it doesn't have.
+fn unknown_command(args: &[&str]) -> Reply {
+    Reply::line(format!("Unknown command: {}", args.first().unwrap_or(&""))).with_exit(255)
+}
+
+/// How a Java service answers when its command throws.
+fn exception(state: &State, command: &str, class: &str, message: &str) -> Reply {
+    let opening = match (state.android, class) {
+        (..=10, "SecurityException") => format!("Security exception: {message}\n"),
+        (..=10, _) => "\nException occurred while executing:".to_owned(),
+        _ => format!("\nException occurred while executing '{command}':"),
+    };
+    let stack = "\tat android.os.ShellCommand.exec(ShellCommand.java:38)\n\
+                 \tat android.os.Binder.execTransact(Binder.java:1244)";
+    Reply::error(
+        255,
+        format!("{opening}\njava.lang.{class}: {message}\n{stack}"),
+    )
+}

@@ -1,0 +1,108 @@
+//! `pidof`, `ps`, `kill` and `id`.
+
+use super::options::Options;
+use crate::state::{FIRST_APP_ID, UIDS_PER_USER};
+use crate::{Process, Reply, SHELL_UID, State};
+
+pub fn pidof(state: &mut State, names: &[&str]) -> Reply {
+    let found = state
+        .processes
+        .iter()
+        .filter(|process| state.quirks.pidof_lists_all || names.contains(&process.name.as_str()));
+    match found
+        .map(|process| process.pid.to_string())
+        .collect::<Vec<_>>()
+        .join(" ")
+    {
+        none if none.is_empty() => Reply::default().with_exit(1),
+        pids => Reply::line(pids),
+    }
+}
+
+pub fn ps(state: &mut State, args: &[&str]) -> Reply {
+    let is_old = state.android <= 7 || state.quirks.old_ps;
+    let lists_all = match (is_old, args) {
+        (true, []) => true,
+        (true, [word, ..]) => return Reply::error(1, format!("bad pid '{word}'")),
+        (false, _) => {
+            let options = Options::parse(args, &["-o"]);
+            options.has_letter('A') || options.has_letter('e')
+        }
+    };
+    let own = |offset, name: &str| Process {
+        pid: state.last_pid + offset,
+        name: name.to_owned(),
+        uid: SHELL_UID,
+        started: state.uptime,
+        launch: None,
+    };
+    let own = [own(1, "sh"), own(2, "ps")];
+    let rows = state
+        .processes
+        .iter()
+        .filter(|_| lists_all)
+        .chain(&own)
+        .map(|process| {
+            let Process { pid, name, uid, .. } = process;
+            let user = user_name(*uid);
+            format!("{user:<12} {pid:>5}     1 10904412  4216 0                   0 S {name}")
+        });
+    // The old heading has no title over the state column.
+    Reply::line(match is_old {
+        true => "USER      PID   PPID  VSIZE  RSS   WCHAN              PC  NAME",
+        false => "USER           PID  PPID     VSZ    RSS WCHAN            ADDR S NAME",
+    })
+    .and(Reply::lines(rows))
+}
+
+/// Every signal ends the process at once, with no chance to clean up.
+pub fn kill(state: &mut State, uid: u32, args: &[&str]) -> Reply {
+    let kill = |pid: &&str| {
+        let index = state
+            .processes
+            .iter()
+            .position(|process| process.pid.to_string() == *pid);
+        let why = match index {
+            Some(index) if state.processes[index].uid == uid => {
+                state.processes.remove(index);
+                return Reply::default();
+            }
+            Some(_) => "Operation not permitted",
+            None => "No such process",
+        };
+        Reply::error(
+            1,
+            match uid {
+                SHELL_UID => format!("/system/bin/sh: kill: {pid}: {why}"),
+                _ => format!("kill: {pid}: {why}"),
+            },
+        )
+    };
+    Options::parse(args, &["-s"])
+        .operands
+        .iter()
+        .map(kill)
+        .collect()
+}
+
+pub fn id(uid: u32) -> Reply {
+    let user = format!("{uid}({})", user_name(uid));
+    let domain = if uid == SHELL_UID {
+        "shell:s0"
+    } else {
+        "runas_app:s0:c512,c768"
+    };
+    Reply::line(format!(
+        "uid={user} gid={user} groups={user},1004(input),1007(log),3003(inet) context=u:r:{domain}"
+    ))
+}
+
+fn user_name(uid: u32) -> String {
+    match (uid, (uid % UIDS_PER_USER).checked_sub(FIRST_APP_ID)) {
+        (_, Some(app)) => format!("u{}_a{app}", uid / UIDS_PER_USER),
+        (0, _) => "root".to_owned(),
+        (SHELL_UID, _) => "shell".to_owned(),
+        (9999, _) => "nobody".to_owned(),
+        _ => "system".to_owned(),
+    }
+}
