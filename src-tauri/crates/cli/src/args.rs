@@ -1,0 +1,96 @@
+//! The command line as a whole, and the options that every command takes.
+
+use std::{ffi::OsString, time::Duration};
+
+use clap::Parser;
+use nxready_core::Error;
+
+use crate::{commands::Command, exit::Exit, output::Output};
+
+const AFTER_HELP: &str = "\
+A first session:
+  nxready check -p com.example.game      see what the handset lacks; changes nothing
+  nxready prepare -p com.example.game    switch on what Streamline needs
+  nxready restore                        put everything back
+
+No handset at hand? Add --demo.
+
+Exit codes: 0 ready or done, 1 blocked or refused, 2 wrong call, 3 could not tell, 4 only prepare is left.";
+
+/// Gets an Android handset ready for profiling neural accelerator (NX) work with Arm Streamline,
+/// and puts its settings back.
+#[derive(Debug, Parser)]
+#[command(name = "nxready", bin_name = "nxready", version, max_term_width = 100, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// The handset: adb's serial, or an id from `nxready devices` [default: ANDROID_SERIAL, or the only one]
+    #[arg(short, long, global = true)]
+    pub serial: Option<String>,
+    /// Print one JSON object instead of text
+    #[arg(long, global = true)]
+    json: bool,
+    /// Use simulated handsets instead of adb
+    #[arg(long, global = true)]
+    pub demo: bool,
+    /// How long to wait for each command sent to a handset
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "15", value_parser = seconds)]
+    pub timeout: Duration,
+    /// Show each command sent to a handset, and its reply
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+}
+
+/// A length of time, which may have a fraction.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    const DAY: f64 = 86_400.0;
+    match text.trim().parse::<f64>() {
+        Ok(seconds) if (0.001..=DAY).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(format!("give a number of seconds, above 0 and up to {DAY}")),
+    }
+}
+
+/// Looked for without the parser, because a call that it rejects gets its error in JSON too.
+pub fn asks_for_json(arguments: &[OsString]) -> bool {
+    arguments
+        .iter()
+        .take_while(|word| *word != "--")
+        .any(|word| word == "--json")
+}
+
+/// Prints help, the version, or what is wrong with the call.
+pub fn report(outcome: &clap::Error, output: &Output) -> Exit {
+    if outcome.use_stderr() {
+        let text = outcome.to_string();
+        let complaint = text.split("\n\n").next().unwrap_or_default();
+        let words: Vec<_> = complaint
+            .trim_start_matches("error:")
+            .split_whitespace()
+            .collect();
+        output.json_error(&Error::bad_input(
+            words.join(" "),
+            "Run `nxready --help` to see the commands and options.",
+        ));
+    }
+    let _ = outcome.print();
+    Exit(outcome.exit_code())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Cli::command().debug_assert();
+    }
+}

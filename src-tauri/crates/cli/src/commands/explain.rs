@@ -1,0 +1,98 @@
+//! `nxready explain`.
+
+use std::{
+    ffi::OsString,
+    io::{self, IsTerminal, Read},
+    path::PathBuf,
+};
+
+use nxready_core::{
+    Error, Result,
+    checks::Status,
+    explain::{self, Explanation, MAX_BYTES},
+    mali::Capability,
+};
+
+use crate::{
+    exit::Exit,
+    output::{Mark, Output, Page},
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The text, or - to read it from standard input
+    text: Vec<OsString>,
+    /// Read the text from a file, of up to 32 MB
+    #[arg(long, conflicts_with = "text")]
+    file: Option<PathBuf>,
+}
+
+pub fn run(args: Args, output: &Output) -> Result<Exit> {
+    let explanation = match (&args.file, &args.text[..]) {
+        (Some(file), _) => explain::explain_file(file)?,
+        (None, []) if io::stdin().is_terminal() => {
+            return Err(Error::bad_input(
+                "There is no text to explain.",
+                "Give it in quotes, name a file with --file, or pipe it in: clinfo | nxready explain",
+            ));
+        }
+        (None, []) => explain::explain(&read_stdin()?)?,
+        (None, [dash]) if dash == "-" => explain::explain(&read_stdin()?)?,
+        (None, words) => explain::explain(words.join(" ".as_ref()).as_encoded_bytes())?,
+    };
+    output.result(&explanation, |page| draw(page, &explanation));
+    Ok(if explanation.found {
+        Exit::DONE
+    } else {
+        Exit::COULD_NOT_TELL
+    })
+}
+
+/// One byte past the limit is enough for the engine to refuse an endless stream.
+fn read_stdin() -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin()
+        .take(MAX_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| {
+            Error::bad_input(
+                format!("Could not read standard input: {error}."),
+                "Name a file with --file instead.",
+            )
+        })?;
+    Ok(bytes)
+}
+
+fn draw(page: &mut Page, explanation: &Explanation) {
+    if !explanation.found {
+        page.heading("No GPU, driver or known message found");
+    }
+    if !explanation.assessments.is_empty() {
+        let gpu = explanation.gpu.as_deref().unwrap_or("GPU not named");
+        let ddk = explanation
+            .ddk
+            .map_or("no Mali driver (DDK) version".into(), |ddk| {
+                format!("driver (DDK) {ddk}")
+            });
+        page.heading(&format!("{gpu}, {ddk}"));
+    }
+    for assessment in &explanation.assessments {
+        let answer = match assessment.capability {
+            Capability::Yes => "Yes.",
+            Capability::No => "No.",
+            Capability::Unknown => "Unknown.",
+        };
+        let (mark, caution) = match &assessment.caution {
+            Some(caution) => (Status::Warn.into(), caution.as_str()),
+            None => (Mark::from(assessment.capability), ""),
+        };
+        let text = format!("{answer} {} {caution}", assessment.reason);
+        page.item(mark, assessment.goal.name(), text.trim_end());
+    }
+    if !explanation.notes.is_empty() {
+        page.gap();
+    }
+    for note in &explanation.notes {
+        page.bullet(note);
+    }
+}

@@ -1,0 +1,140 @@
+//! Everything that is printed: results to stdout; progress, warnings and errors to stderr.
+//!
+//! Printing never fails or panics. A reader that has gone away must not stop a restore.
+
+mod logger;
+mod page;
+
+use std::{
+    io::{self, Write},
+    sync::OnceLock,
+};
+
+use nxready_core::{Error, checks::Status};
+use serde::Serialize;
+use terminal_size::{Width, terminal_size_of};
+
+pub use logger::start_logging;
+pub use page::{Mark, Page};
+
+/// Raised when a field changes its meaning or goes. New fields don't raise it.
+const SCHEMA: u32 = 1;
+/// Longer lines are hard to read, however wide the window is.
+const MAX_WIDTH: usize = 100;
+
+#[derive(Debug)]
+pub struct Output {
+    json: bool,
+    failure: OnceLock<io::Error>,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self {
+            json,
+            failure: OnceLock::new(),
+        }
+    }
+
+    /// A command's result: `fields` for `--json`, otherwise what `draw` puts on a page.
+    pub fn result(&self, fields: &impl Serialize, draw: impl FnOnce(&mut Page)) {
+        self.json(fields);
+        self.text(draw);
+    }
+
+    /// One JSON object on one line. Does nothing without `--json`.
+    pub fn json(&self, fields: &impl Serialize) {
+        if self.json {
+            self.print(to_json(fields));
+        }
+    }
+
+    /// A result, or a part of one, for people. Does nothing under `--json`.
+    pub fn text(&self, draw: impl FnOnce(&mut Page)) {
+        if !self.json {
+            let mut page = page_for(terminal_size_of(io::stdout()));
+            draw(&mut page);
+            self.print(Ok(page.styled().into()));
+        }
+    }
+
+    /// Words on stderr, which are no part of the result.
+    pub fn aside(&self, draw: impl FnOnce(&mut Page)) {
+        aside(draw);
+    }
+
+    pub fn json_error(&self, error: &Error) {
+        #[derive(Serialize)]
+        struct Failure<'a> {
+            error: &'a Error,
+        }
+        self.json(&Failure { error });
+    }
+
+    pub fn error(&self, error: &Error) {
+        self.json_error(error);
+        aside(|page| {
+            page.conclusion(Status::Fail, "error", &error.message);
+            page.conclusion(Status::Todo, " next", &error.remedy);
+        });
+    }
+
+    /// Why stdout takes no more, once it doesn't.
+    pub fn failure(&self) -> Option<&io::Error> {
+        self.failure.get()
+    }
+
+    fn print(&self, text: io::Result<String>) {
+        let mut stdout = anstream::stdout().lock();
+        let printed = text.and_then(|text| stdout.write_all(text.as_bytes()));
+        if let Err(error) = printed.and_then(|()| stdout.flush()) {
+            self.failure.get_or_init(|| error);
+        }
+    }
+}
+
+fn aside(draw: impl FnOnce(&mut Page)) {
+    let mut page = page_for(terminal_size_of(io::stderr()));
+    draw(&mut page);
+    let _ = anstream::stderr().write_all(page.styled().as_bytes());
+}
+
+fn page_for<H>(terminal: Option<(Width, H)>) -> Page {
+    Page::new(terminal.map(|(Width(columns), _)| MAX_WIDTH.min(columns.into())))
+}
+
+fn to_json(fields: &impl Serialize) -> io::Result<String> {
+    #[derive(Serialize)]
+    struct Document<T> {
+        schema: u32,
+        #[serde(flatten)]
+        fields: T,
+    }
+    let json = serde_json::to_string(&Document {
+        schema: SCHEMA,
+        fields,
+    })?;
+    // JSON lets some control characters through as they are, and it is read in terminals too.
+    let mut line = String::with_capacity(json.len() + 1);
+    for c in json.chars() {
+        match page::is_unsafe(c) {
+            true => line += &format!("\\u{:04x}", u32::from(c)),
+            false => line.push(c),
+        }
+    }
+    Ok(line + "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_starts_with_its_schema_and_holds_no_raw_control_character() {
+        let json = to_json(&serde_json::json!({ "model": "a\x1b\u{9b}\x7f" })).unwrap();
+        assert_eq!(
+            json,
+            "{\"schema\":1,\"model\":\"a\\u001b\\u009b\\u007f\"}\n"
+        );
+    }
+}
