@@ -103,6 +103,12 @@ impl Package {
         }
     }
 
+    pub fn activity(&self, class: &str) -> Option<&Activity> {
+        self.activities
+            .iter()
+            .find(|activity| activity.class == class)
+    }
+
     pub fn uid(&self, user: u32) -> u32 {
         user.saturating_mul(UIDS_PER_USER)
             .saturating_add(self.app_id)
@@ -121,6 +127,10 @@ impl Package {
         } else {
             format!("/data/app/~~Qk{app_id:x}v{installs:04}==/{name}-Zx{installs:04}==")
         }
+    }
+
+    pub fn apk_path(&self) -> String {
+        format!("{}/base.apk", self.code_path())
     }
 
     /// An activity as Android prints it: `PKG/.Main` for the class `PKG.Main`.

@@ -89,15 +89,8 @@ fn launch(state: &mut State, name: &str, class: String, intent: &str, options: &
         }
     };
     let user = options.user(state).unwrap_or(state.current_user);
-    let found = state.package_of(user, name).and_then(|package| {
-        Some((
-            package,
-            package
-                .activities
-                .iter()
-                .find(|activity| activity.class == class)?,
-        ))
-    });
+    let package = state.package_of(user, name);
+    let found = package.and_then(|package| Some((package, package.activity(&class)?)));
     let Some((package, activity)) = found else {
         let error =
             format!("Error type 3\nError: Activity class {{{name}/{class}}} does not exist.");

@@ -37,17 +37,27 @@ pub fn query_activities(state: &State, args: &[&str]) -> Reply {
 }
 
 fn parse<'a>(args: &'a [&'a str]) -> Options<'a> {
-    Options::parse(args, &["--user", "-a", "-c", "-p"])
+    Options::parse(args, &["--user", "-a", "-c", "-n", "-p"])
 }
 
 fn components(state: &State, options: &Options) -> Vec<String> {
+    let user = options.user(state).unwrap_or(0);
+    if let Some((name, class)) = options.value("-n").and_then(|it| it.split_once('/')) {
+        let class = super::am::whole_class(name, class);
+        let owner = state
+            .package_of(user, name)
+            .filter(|package| package.activity(&class).is_some());
+        return owner
+            .map(|package| package.component(&class))
+            .into_iter()
+            .collect();
+    }
     let category = match options.value("-c") {
         None | Some("android.intent.category.LAUNCHER") => Category::Launcher,
         Some("android.intent.category.LEANBACK_LAUNCHER") => Category::Leanback,
         Some(_) => return Vec::new(),
     };
     let name = options.operands.first().copied().or(options.value("-p"));
-    let user = options.user(state).unwrap_or(0);
     let is_main = options
         .value("-a")
         .is_none_or(|it| it == "android.intent.action.MAIN");

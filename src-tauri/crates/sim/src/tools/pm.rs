@@ -30,14 +30,17 @@ fn list_packages(state: &State, options: &Options) -> Reply {
             // The filter matches any part of a name.
             && options.operands.first().is_none_or(|part| package.name.contains(part))
     };
-    Reply::lines(state.packages.iter().filter(is_listed).map(|package| {
-        match options.has("--show-versioncode") {
-            true => format!(
-                "package:{} versionCode:{}",
-                package.name, package.version_code
-            ),
-            false => format!("package:{}", package.name),
+    let packages = state.packages.iter().filter(is_listed);
+    Reply::lines(packages.map(|package| {
+        let mut line = "package:".to_owned();
+        if options.has("-f") {
+            line += &format!("{}=", package.apk_path());
         }
+        line += &package.name;
+        if options.has("--show-versioncode") {
+            line += &format!(" versionCode:{}", package.version_code);
+        }
+        line
     }))
 }
 
@@ -55,7 +58,7 @@ fn path(state: &State, options: &Options) -> Reply {
         .first()
         .and_then(|name| state.package_of(user, name))
     {
-        Some(package) => Reply::line(format!("package:{}/base.apk", package.code_path())),
+        Some(package) => Reply::line(format!("package:{}", package.apk_path())),
         None => Reply::default().with_exit(1),
     }
 }
