@@ -1,1 +1,19 @@
-//! The rig of the end-to-end tests.
+//! The rig of the end-to-end tests and the benchmark: a real adb server of their own, simulated
+//! handsets connected to it, and our real programs pointed at it.
+//!
+//! Nothing here touches the default adb server or the user's data folder.
+//!
+//! The handsets live on the test's runtime, so wait for a program with `tokio::process`: a test
+//! that blocks its thread also stops its handsets.
+
+mod adb_server;
+mod attached;
+mod programs;
+mod rig;
+mod wait;
+
+pub use adb_server::AdbServer;
+pub use attached::Attached;
+pub use programs::{cli_path, desktop_path};
+pub use rig::{Computer, Rig, Run};
+pub use wait::{PATIENCE, wait_for, wait_until};

@@ -1,0 +1,3 @@
+//! Our adb client and the simulator, each held against the real thing.
+
+mod real_server;
