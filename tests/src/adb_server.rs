@@ -20,6 +20,7 @@ const PORTS: std::ops::Range<u16> = 20_000..32_000;
 /// Ends when it is dropped. It scans for nothing: no USB, no emulators, no mDNS.
 pub struct AdbServer {
     program: PathBuf,
+    libraries: Option<String>,
     port: u16,
     /// Holds the port's number against other rigs, also while the server is down.
     _claim: UdpSocket,
@@ -33,14 +34,16 @@ impl AdbServer {
     pub async fn start() -> Result<Self> {
         let program =
             which::which("adb").context("adb is missing: `cargo xtask test` installs it")?;
-        Self::start_program(&program).await
+        Self::start_program(&program, None).await
     }
 
-    pub async fn start_program(program: &Path) -> Result<Self> {
+    /// Starts another `adb`, which may need `libraries` of its own.
+    pub async fn start_program(program: &Path, libraries: Option<String>) -> Result<Self> {
         let (port, claim) = claim_port().context("no loopback port is free")?;
         let home = tempfile::tempdir()?;
         let mut server = Self {
             program: program.into(),
+            libraries,
             port,
             _claim: claim,
             home,
@@ -67,9 +70,10 @@ impl AdbServer {
         self.kill();
         let is_free = || TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).is_ok();
         crate::wait_until("the old adb server to end", is_free).await?;
-        let process = std::process::Command::new(&self.program)
+        let process = self
+            .adb()
+            .into_std()
             .args(["server", "nodaemon"])
-            .envs(self.environment())
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -101,6 +105,11 @@ impl AdbServer {
         let mut command = Command::new(&self.program);
         command
             .envs(self.environment())
+            .envs(
+                self.libraries
+                    .iter()
+                    .map(|folders| ("LD_LIBRARY_PATH", folders)),
+            )
             .env_remove("ANDROID_SERIAL")
             .kill_on_drop(true);
         command

@@ -17,3 +17,10 @@ pub use attached::Attached;
 pub use programs::{cli_path, desktop_path};
 pub use rig::{Computer, Rig, Run};
 pub use wait::{PATIENCE, wait_for, wait_until};
+
+/// Bytes of every value, the same each time.
+pub fn noise(length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    fastrand::Rng::with_seed(1).fill(&mut bytes);
+    bytes
+}

@@ -1,3 +1,5 @@
 //! Our adb client and the simulator, each held against the real thing.
 
 mod real_server;
+#[cfg(target_os = "linux")]
+mod real_shell;

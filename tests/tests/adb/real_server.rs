@@ -2,14 +2,8 @@
 
 use anyhow::Result;
 use nxready_adb::{DeviceState, Error};
-use nxready_e2e::{PATIENCE, Rig, Run, wait_until};
+use nxready_e2e::{PATIENCE, Rig, Run, noise, wait_until};
 use nxready_sim::{Action, Package, TMP, apk, profiles};
-
-fn noise(length: usize) -> Vec<u8> {
-    let mut bytes = vec![0; length];
-    fastrand::Rng::with_seed(1).fill(&mut bytes);
-    bytes
-}
 
 #[tokio::test]
 async fn outputs_and_exit_code_arrive_apart() -> Result<()> {

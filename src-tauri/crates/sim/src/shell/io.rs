@@ -97,9 +97,7 @@ impl Io {
     pub async fn read_line(&self) -> Vec<u8> {
         self.flush().await;
         let mut line = Vec::new();
-        let _ = (&mut *self.stdin.0.lock().await)
-            .read_until(b'\n', &mut line)
-            .await;
+        let _ = self.stdin.0.lock().await.read_until(b'\n', &mut line).await;
         line
     }
 
