@@ -1,1 +1,41 @@
-fn main() {}
+//! `cargo xtask`: everything that takes more than one command, on any host.
+
+mod command;
+mod host;
+mod needs;
+mod suites;
+mod tools;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::command::{Run, cargo};
+use crate::suites::Suite;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Task {
+    /// Install what is missing, then build and open the wizard
+    Run {
+        /// For the wizard, such as --demo
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<String>,
+    },
+    /// Install what is missing, then run every linter and test
+    Test {
+        /// Run only these
+        suites: Vec<Suite>,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Run { arguments } => {
+            needs::provide(needs::TO_BUILD)?;
+            cargo(["run", "--locked", "--package", "nxready-desktop", "--"])
+                .args(arguments)
+                .run()
+        }
+        Task::Test { suites } => suites::run(&suites),
+    }
+}

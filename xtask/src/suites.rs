@@ -1,0 +1,173 @@
+//! `cargo xtask test`: the linters and test suites, and which of them this computer can run.
+
+use std::env;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::command::{Run, cargo, command, root, target};
+use crate::needs::{self, Need};
+use crate::{host, tools};
+
+/// Every build selects the same packages, so that cargo picks one set of features and compiles
+/// Tauri once. xtask is left out because Windows can't replace a program that is running.
+const PACKAGES: [&str; 3] = ["--locked", "--workspace", "--exclude=xtask"];
+
+const ADB: Need = Need::Program("adb", "adb");
+const ANDROID_SHELL: [Need; 2] = [
+    Need::LinuxProgram("mksh", "mksh"),
+    Need::LinuxProgram("toybox", "toybox"),
+];
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Suite {
+    Rustfmt,
+    Clippy,
+    Prettier,
+    Eslint,
+    SvelteCheck,
+    Vitest,
+    /// The tests of every crate, and those through a real adb server
+    Rust,
+    /// Our client and the journal against real adbd, mksh and toybox (Linux, as root)
+    Adbd,
+    /// The wizard, driven in a real window (Linux)
+    Window,
+}
+
+/// Runs the chosen suites, or all. One that fails doesn't stop the rest.
+pub fn run(chosen: &[Suite]) -> Result<()> {
+    let suites = if chosen.is_empty() {
+        Suite::value_variants()
+    } else {
+        chosen
+    };
+    let possible = suites.iter().filter(|suite| suite.ruled_out().is_none());
+    needs::install(&possible.flat_map(|suite| suite.needs()).collect::<Vec<_>>())?;
+
+    let mut summary = Vec::new();
+    let mut all_well = true;
+    for suite in suites {
+        let name = suite.name();
+        eprintln!("\n== {name}");
+        let started = Instant::now();
+        let outcome = match suite.ruled_out().or_else(|| needs::missing(&suite.needs())) {
+            Some(lack) => {
+                all_well &= !host::must_run_everything() && chosen.is_empty();
+                format!("NOT RUN: needs {lack}")
+            }
+            None => match suite.run() {
+                Ok(()) => format!("passed in {} s", started.elapsed().as_secs()),
+                Err(error) => {
+                    all_well = false;
+                    format!("FAILED: {error:#}")
+                }
+            },
+        };
+        summary.push(format!("{name:<13} {outcome}"));
+    }
+    eprintln!("\n{}", summary.join("\n"));
+    ensure!(all_well, "not every suite passed");
+    Ok(())
+}
+
+impl Suite {
+    fn name(self) -> String {
+        self.to_possible_value()
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default()
+    }
+
+    /// What this computer lacks that no install can give it.
+    fn ruled_out(self) -> Option<String> {
+        let lack = match self {
+            Self::Adbd | Self::Window if !host::IS_LINUX => "Linux",
+            Self::Adbd if !host::has_apt() => "Debian or Ubuntu",
+            Self::Adbd if !host::is_root() => "root",
+            _ => return None,
+        };
+        Some(lack.to_owned())
+    }
+
+    fn needs(self) -> Vec<Need> {
+        let to_build_and = |more: &[Need]| [needs::TO_BUILD, more].concat();
+        let [mksh, toybox] = ANDROID_SHELL;
+        match self {
+            Self::Rustfmt => vec![Need::Component("fmt", "rustfmt")],
+            Self::Clippy => to_build_and(&[Need::Component("clippy", "clippy")]),
+            Self::Prettier | Self::Eslint | Self::SvelteCheck | Self::Vitest => vec![Need::Node],
+            Self::Rust => to_build_and(&[ADB, mksh, toybox]),
+            Self::Adbd => to_build_and(&[Need::Program("bwrap", "bubblewrap"), mksh, toybox]),
+            Self::Window => to_build_and(&[
+                ADB,
+                Need::Program("WebKitWebDriver", "webkit2gtk-driver"),
+                Need::Program("Xvfb", "xvfb"),
+                Need::Program("dbus-daemon", "dbus"),
+                Need::Program("xdotool", "xdotool"),
+            ]),
+        }
+    }
+
+    fn run(self) -> Result<()> {
+        match self {
+            Self::Rustfmt => cargo(["fmt", "--all", "--check"]).run(),
+            Self::Clippy => {
+                // `--all-targets` leaves out the suites that plain `cargo test` does.
+                clippy(&["--all-targets"])?;
+                clippy(&["--test=adbd", "--test=window"])
+            }
+            Self::Prettier => npm("format:check"),
+            Self::Eslint => npm("lint"),
+            Self::SvelteCheck => npm("check"),
+            Self::Vitest => npm("test"),
+            Self::Rust => {
+                cargo_test()?.run()?;
+                cargo(["test", "--locked", "--package=xtask"]).run()
+            }
+            Self::Adbd => {
+                // That adbd listens on every interface and asks for no key.
+                let runner = "target.'cfg(all())'.runner = 'bwrap --unshare-net --dev-bind / /'";
+                let adbd = tools::adbd()?;
+                cargo_test()?
+                    .args(["--test=adbd", "--config", runner])
+                    .env("NXREADY_E2E_ADBD", adbd)
+                    .run()
+            }
+            Self::Window => {
+                let path = env::var_os("PATH").unwrap_or_default();
+                let path = env::split_paths(&path).chain([tools::tauri_driver()?]);
+                cargo_test()?
+                    .arg("--test=window")
+                    .env("PATH", env::join_paths(path)?)
+                    .run()
+            }
+        }
+    }
+}
+
+fn clippy(targets: &[&str]) -> Result<()> {
+    cargo(["clippy", "--locked", "--workspace"])
+        .args(targets)
+        .args(["--", "-Dwarnings"])
+        .run()
+}
+
+fn npm(script: &str) -> Result<()> {
+    let ui = root().join("ui");
+    if !ui.join("node_modules").exists() {
+        command("npm", ["ci"]).current_dir(&ui).run()?;
+    }
+    command("npm", ["run", script]).current_dir(ui).run()
+}
+
+/// Builds the two programs, and returns a `cargo test` whose rig will use them.
+fn cargo_test() -> Result<Command> {
+    // With the tests, as their dependencies count towards the features.
+    cargo(["build", "--bins", "--tests"]).args(PACKAGES).run()?;
+    let mut test = cargo(["test", "--no-fail-fast"]);
+    test.args(PACKAGES)
+        .env("NXREADY_E2E_PROGRAMS", target()?.join("debug"));
+    Ok(test)
+}

@@ -1,0 +1,92 @@
+//! Test tools that are kept under `target/tools` rather than installed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::command::{Run, cargo, command, target};
+use crate::host;
+
+const TAURI_DRIVER: &str = "tauri-driver@2.1.0";
+const DEBIAN_12_SOURCES: &str = "deb http://deb.debian.org/debian bookworm main\n\
+                                 deb http://deb.debian.org/debian bookworm-backports main\n";
+
+/// The folder that holds `tauri-driver`, which is built if it isn't on the PATH.
+pub fn tauri_driver() -> Result<PathBuf> {
+    if let Some(folder) = which::which("tauri-driver")
+        .ok()
+        .as_deref()
+        .and_then(Path::parent)
+    {
+        return Ok(folder.into());
+    }
+    let tools = target()?.join("tools");
+    if !tools.join("bin/tauri-driver").exists() {
+        cargo(["install", "--locked", "--debug", TAURI_DRIVER, "--root"])
+            .arg(&tools)
+            .run()?;
+    }
+    Ok(tools.join("bin"))
+}
+
+/// A folder in which Debian's `adbd`, and the libraries and newer `adb` that come with it, are
+/// unpacked. Installing them would replace the user's adb and start a root shell on the network.
+pub fn adbd() -> Result<PathBuf> {
+    let tools = target()?.join("tools");
+    let unpacked = tools.join("adbd");
+    if unpacked.exists() {
+        return Ok(unpacked);
+    }
+    eprintln!(
+        "Unpacking adbd into {}. Nothing is installed.",
+        unpacked.display()
+    );
+    let scratch = tools.join("adbd-download");
+    let tree = scratch.join("tree");
+    for package in download_adbd(&scratch).context("could not download adbd")? {
+        command("dpkg-deb", ["--extract"])
+            .arg(package)
+            .arg(&tree)
+            .read()?;
+    }
+    fs::rename(tree, &unpacked)?;
+    fs::remove_dir_all(scratch)?;
+    Ok(unpacked)
+}
+
+/// Runs apt on lists and a cache of its own in `scratch`, which leaves the system's alone.
+fn download_adbd(scratch: &Path) -> Result<Vec<PathBuf>> {
+    let (lists, archives) = (scratch.join("lists"), scratch.join("archives"));
+    fs::create_dir_all(lists.join("partial"))?;
+    fs::create_dir_all(archives.join("partial"))?;
+    let mut options = vec![
+        format!("Dir::State::lists={}", lists.display()),
+        format!("Dir::Cache={}", scratch.display()),
+        "Debug::NoLocking=1".to_owned(),
+        "APT::Sandbox::User=root".to_owned(),
+    ];
+    let mut packages = ["adb", "adbd"].to_vec();
+    if host::is_debian_12() {
+        let sources = scratch.join("sources.list");
+        fs::write(&sources, DEBIAN_12_SOURCES)?;
+        options.push(format!("Dir::Etc::sourcelist={}", sources.display()));
+        options.push("Dir::Etc::sourceparts=-".to_owned());
+        packages.push("--target-release=bookworm-backports");
+    }
+    let apt_get = || command("apt-get", options.iter().flat_map(|option| ["-o", option]));
+    apt_get().arg("update").read()?;
+    let download = [
+        "install",
+        "--reinstall",
+        "--download-only",
+        "--no-install-recommends",
+        "-y",
+    ];
+    apt_get().args(download).args(packages).read()?;
+
+    let files = fs::read_dir(archives)?.flatten().map(|entry| entry.path());
+    Ok(files
+        .filter(|path| path.extension().is_some_and(|it| it == "deb"))
+        .collect())
+}
