@@ -1,10 +1,4 @@
-use std::{
-    sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicU64, Ordering},
-    },
-    time::Duration,
-};
+use std::{sync::{Arc, Mutex, PoisonError}, time::Duration};
 
 use nxready_adb::{Client, DeviceRow, Output, Transport, command_line};
 
@@ -16,7 +10,6 @@ use crate::{Error, Result};
 pub struct Device {
     row: Arc<DeviceRow>,
     transport: Transport,
-    commands_sent: Arc<AtomicU64>,
     trail: Option<Arc<Mutex<Vec<Evidence>>>>,
 }
 
@@ -25,7 +18,6 @@ impl Device {
         Self {
             row: Arc::new(row.clone()),
             transport: client.transport(row),
-            commands_sent: Arc::default(),
             trail: None,
         }
     }
@@ -42,11 +34,6 @@ impl Device {
     /// The deadline of one command.
     pub fn timeout(&self) -> Duration {
         self.transport.client().timeout()
-    }
-
-    /// How many commands this connection has carried, so that a poller can pace itself.
-    pub fn commands_sent(&self) -> u64 {
-        self.commands_sent.load(Ordering::Relaxed)
     }
 
     /// The same connection, keeping each command and its reply for [`Self::reading`].
@@ -73,7 +60,6 @@ impl Device {
     }
 
     pub fn note(&self, evidence: Evidence) {
-        self.commands_sent.fetch_add(1, Ordering::Relaxed);
         log::debug!("{}: {evidence}", self.row.serial);
         if let Some(trail) = &self.trail {
             let mut trail = trail.lock().unwrap_or_else(PoisonError::into_inner);

@@ -30,6 +30,8 @@ pub struct Reply {
 pub enum LineEnds {
     Lf,
     Crlf,
+    /// Go by the reply itself: good enough to show a value, but not to record one.
+    Guess,
 }
 
 impl Reply {
@@ -117,10 +119,11 @@ impl Reply {
                 "Give that setting a plain value yourself, then try again.",
             )
         })?;
-        let text = match line_ends {
-            LineEnds::Lf => text,
-            LineEnds::Crlf => text.replace("\r\n", "\n"),
+        let is_crlf = match line_ends {
+            LineEnds::Guess => self.line_ends() == LineEnds::Crlf,
+            known => known == LineEnds::Crlf,
         };
+        let text = if is_crlf { text.replace("\r\n", "\n") } else { text };
         let value = text.strip_suffix('\n').filter(|_| self.succeeded());
         value.map(str::to_owned).ok_or_else(|| self.unreadable())
     }

@@ -1,0 +1,120 @@
+//! Which handset this is, and which boot of it. Fixed for the life of a connection.
+
+use super::{Device, LineEnds, Reply, properties::parse_list};
+use crate::Result;
+
+const SERIAL: &str = "ro.serialno";
+const BOOT_SERIAL: &str = "ro.boot.serialno";
+const MODEL: &str = "ro.product.model";
+const BRAND: &str = "ro.product.brand";
+const MANUFACTURER: &str = "ro.product.manufacturer";
+const RELEASE: &str = "ro.build.version.release";
+const SDK: &str = "ro.build.version.sdk";
+const USED: [&str; 7] = [SERIAL, BOOT_SERIAL, MODEL, BRAND, MANUFACTURER, RELEASE, SDK];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Identity {
+    /// The factory's serial number. It may be blank, and two handsets may share it.
+    pub serial: String,
+    pub model: String,
+    pub brand: String,
+    pub manufacturer: String,
+    /// As the handset names its Android version: `16`, `8.1.0`, or a preview's code name.
+    pub release: String,
+    pub sdk: Option<u32>,
+    /// New at each boot, and so also different on two handsets with one serial number.
+    pub boot_id: String,
+    pub line_ends: LineEnds,
+}
+
+impl Identity {
+    /// The major Android version. The API level decides, since vendors edit the name.
+    pub fn android(&self) -> Option<u32> {
+        let named = self.release.split('.').next().and_then(|major| major.parse().ok());
+        match self.sdk {
+            Some(..=20) => Some(4),
+            Some(21 | 22) => Some(5),
+            Some(23) => Some(6),
+            Some(24 | 25) => Some(7),
+            Some(26 | 27) => Some(8),
+            Some(sdk @ 28..=31) => Some(sdk - 19),
+            Some(sdk) => Some(sdk - 20),
+            None => named,
+        }
+    }
+
+    /// Whether both are one handset, perhaps reached by two routes.
+    pub fn is_same_boot(&self, other: &Self) -> bool {
+        self.serial == other.serial && self.boot_id == other.boot_id
+    }
+}
+
+pub async fn read(device: &Device) -> Result<Identity> {
+    let matters = |line: &str| USED.iter().any(|name| line.starts_with(&format!("[{name}]")));
+    let (boot_id, list) = tokio::try_join!(boot_id(device), device.run_keeping(&["getprop"], matters))?;
+    parse(&list, boot_id)
+}
+
+pub async fn boot_id(device: &Device) -> Result<String> {
+    parse_boot_id(&device.run(&["cat", "/proc/sys/kernel/random/boot_id"]).await?)
+}
+
+fn parse_boot_id(reply: &Reply) -> Result<String> {
+    let id = reply.stdout.trim();
+    let is_id = (1..=64).contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    if is_id && reply.exit == 0 { Ok(id.into()) } else { Err(reply.unreadable()) }
+}
+
+fn parse(reply: &Reply, boot_id: String) -> Result<Identity> {
+    let list = parse_list(&reply.stdout);
+    if list.is_empty() {
+        return Err(reply.unreadable());
+    }
+    let text = |name| list.get(name).map_or("", |value| value.trim()).to_owned();
+    Ok(Identity {
+        serial: Some(text(SERIAL)).filter(|serial| !serial.is_empty()).unwrap_or_else(|| text(BOOT_SERIAL)),
+        model: text(MODEL),
+        brand: text(BRAND),
+        manufacturer: text(MANUFACTURER),
+        release: text(RELEASE),
+        sdk: text(SDK).parse().ok().filter(|sdk| *sdk > 0),
+        boot_id,
+        line_ends: reply.line_ends(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn identity(list: &str) -> Identity {
+        parse(&Reply::made_up(list, "", 0), "boot".into()).unwrap()
+    }
+
+    #[test]
+    fn api_levels_map_to_android_versions() {
+        for (sdk, major) in [(19, 4), (23, 6), (25, 7), (27, 8), (28, 9), (29, 10), (30, 11), (31, 12), (32, 12), (33, 13), (36, 16)] {
+            let list = format!("[{SDK}]: [{sdk}]\n[{RELEASE}]: [Baklava]\n");
+            assert_eq!(identity(&list).android(), Some(major), "API {sdk}");
+        }
+    }
+
+    #[test]
+    fn without_an_api_level_the_name_serves_or_nothing_does() {
+        assert_eq!(identity("[ro.build.version.release]: [8.1.0]\n").android(), Some(8));
+        assert_eq!(identity("[ro.build.version.release]: [Baklava]\n").android(), None);
+    }
+
+    #[test]
+    fn a_blank_serial_falls_back_to_the_bootloaders() {
+        let found = identity("[ro.serialno]: []\r\n[ro.boot.serialno]: [B7]\r\n");
+        assert_eq!((found.serial.as_str(), found.line_ends), ("B7", LineEnds::Crlf));
+    }
+
+    #[test]
+    fn an_error_is_not_a_boot_id() {
+        for stdout in ["", "cat: boot_id: Permission denied\n"] {
+            assert!(parse_boot_id(&Reply::made_up(stdout, "", 0)).is_err());
+        }
+    }
+}

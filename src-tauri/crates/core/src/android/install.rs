@@ -1,0 +1,86 @@
+//! Streaming an APK to the package manager, and removing an app.
+
+use std::time::Duration;
+
+use nxready_adb::Output;
+use tokio::io::AsyncRead;
+
+use super::{Device, Evidence, PackageName, Reply};
+use crate::{Error, Result};
+
+/// After the last byte Android verifies and compiles the app, and may ask the user first.
+const FINISH_LIMIT: Duration = Duration::from_secs(300);
+
+/// The package manager's `Failure [CODE: detail]`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Failure {
+    pub code: String,
+    pub detail: String,
+}
+
+/// Replaces an installed version and keeps its data. `-t` admits Android Studio's test-only builds.
+pub async fn install(
+    device: &Device,
+    apk: impl AsyncRead + Unpin,
+    size: u64,
+    on_progress: impl FnMut(u64),
+) -> Result<Result<(), Failure>> {
+    let line = format!("cmd package install -r -t -S {size}");
+    let finish_limit = FINISH_LIMIT.max(device.timeout());
+    let sent = device.transport().exec_with_input(&line, apk, size, finish_limit, on_progress).await;
+    let output = sent.map(|stdout| Output { stdout, ..Output::default() });
+    device.note(Evidence::of_shell(&line, &output, |_| true));
+    let output = output.map_err(|error| Error::from_adb(&error, "the install"))?;
+    parse(&Reply::new(&line, output))
+}
+
+/// Deletes the app and its data.
+pub async fn uninstall(device: &Device, package: &PackageName) -> Result<Result<(), Failure>> {
+    parse(&device.run(&["pm", "uninstall", package.as_str()]).await?)
+}
+
+fn parse(reply: &Reply) -> Result<Result<(), Failure>> {
+    if reply.all_lines().any(|line| line == "Success") {
+        return Ok(Ok(()));
+    }
+    let (code, detail) = match reply.all_lines().find_map(|line| line.strip_prefix("Failure [")) {
+        Some(rest) => {
+            let inside = rest.strip_suffix(']').unwrap_or(rest);
+            inside.split_once(':').unwrap_or((inside, ""))
+        }
+        // A full disk fails before the session exists, as an exception with no code.
+        None => match reply.all_lines().find(|line| line.contains("not enough space")) {
+            Some(line) => ("INSTALL_FAILED_INSUFFICIENT_STORAGE", line),
+            None => return Err(reply.unreadable()),
+        },
+    };
+    Ok(Err(Failure { code: code.trim().into(), detail: detail.trim().into() }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(stdout: &str) -> Result<Result<(), Failure>> {
+        parse(&Reply::made_up(stdout, "", 0))
+    }
+
+    #[test]
+    fn only_the_word_success_is_success() {
+        assert_eq!(read("Success\n"), Ok(Ok(())));
+        assert!(read("cmd: Can't find service: package\n").is_err());
+    }
+
+    #[test]
+    fn a_failure_with_and_without_detail() {
+        let failure = |code: &str, detail: &str| Ok(Err(Failure { code: code.into(), detail: detail.into() }));
+        assert_eq!(read("Failure [INSTALL_FAILED_OLDER_SDK: needs: 36]\n"), failure("INSTALL_FAILED_OLDER_SDK", "needs: 36"));
+        assert_eq!(read("Failure [INSTALL_FAILED_ABORTED]\n"), failure("INSTALL_FAILED_ABORTED", ""));
+    }
+
+    #[test]
+    fn a_full_disk_has_no_code_of_its_own() {
+        let reply = read("java.io.IOException: Requested internal only, but not enough space\n");
+        assert_eq!(reply.unwrap().unwrap_err().code, "INSTALL_FAILED_INSUFFICIENT_STORAGE");
+    }
+}

@@ -1,0 +1,126 @@
+//! Names of apps and activities, checked once where they enter.
+
+use std::{fmt, str::FromStr};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Error, Result, text::shorten};
+
+const MAX_NAME_BYTES: usize = 255;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct PackageName(String);
+
+impl PackageName {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for PackageName {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = text.trim();
+        let is_part = |part: &str| {
+            part.starts_with(|c: char| c.is_ascii_alphabetic())
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        if name.len() <= MAX_NAME_BYTES && name.split('.').all(is_part) {
+            return Ok(Self(name.into()));
+        }
+        Err(Error::bad_input(
+            format!("{:?} is not a package name.", shorten(text, 80)),
+            "Use letters, digits and underscores, in parts joined by dots, such as com.example.game.",
+        ))
+    }
+}
+
+impl TryFrom<String> for PackageName {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for PackageName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// An activity as Android prints it: `PKG/.Main` inside the package's namespace, else in full.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+pub struct Component(String);
+
+impl Component {
+    /// Takes `PKG/CLASS`, a full class name, `.Main` or `Main`.
+    pub fn parse(package: &PackageName, text: &str) -> Result<Self> {
+        let text = text.trim();
+        let (owner, class) = text.split_once('/').unwrap_or((package.as_str(), text));
+        let is_part = |part: &str| {
+            !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
+        };
+        let is_class = class.strip_prefix('.').unwrap_or(class).split('.').all(is_part);
+        if owner != package.as_str() || !is_class || class.len() > 4 * MAX_NAME_BYTES {
+            return Err(Error::bad_input(
+                format!("{:?} is not the name of an activity in {package}.", shorten(text, 80)),
+                format!("Give its class, such as .MainActivity or {package}.MainActivity."),
+            ));
+        }
+        Ok(Self(match class.strip_prefix(owner) {
+            Some(short) if short.starts_with('.') => format!("{owner}/{short}"),
+            _ if !class.contains('.') && !text.contains('/') => format!("{owner}/.{class}"),
+            _ => format!("{owner}/{class}"),
+        }))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether the class is in the package's own namespace, rather than a library's.
+    pub fn is_apps_own(&self) -> bool {
+        self.0.contains("/.")
+    }
+}
+
+impl fmt::Display for Component {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn capitals_underscores_and_pasted_spaces_are_fine_in_a_package() {
+        assert_eq!(" Org.Example.NET_Tests2\n".parse::<PackageName>().unwrap().as_str(), "Org.Example.NET_Tests2");
+    }
+
+    #[test]
+    fn shell_characters_options_and_empty_parts_are_not_a_package() {
+        for text in ["", "a;reboot", "$(id)", "a b", "--user", "a..b", "a.", "1a.b", "a/b", &"a".repeat(256)] {
+            assert!(text.parse::<PackageName>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn every_way_to_name_an_activity_gives_androids_spelling() {
+        let package = "com.x".parse().unwrap();
+        let spelt = |text| Component::parse(&package, text).map(|c| c.0).ok();
+        for text in ["Main", ".Main", "com.x.Main", "com.x/.Main", "com.x/com.x.Main"] {
+            assert_eq!(spelt(text).unwrap(), "com.x/.Main");
+        }
+        assert_eq!(spelt("com.xy.A$B").unwrap(), "com.x/com.xy.A$B");
+        for text in ["", "com.y/.Main", ".A;id", "com.x/"] {
+            assert_eq!(spelt(text), None);
+        }
+    }
+}
