@@ -26,7 +26,7 @@ pub struct Output {
 
 impl Output {
     /// The start of what has arrived, to show when the rest never does.
-    pub(crate) fn excerpt(&self) -> String {
+    pub fn excerpt(&self) -> String {
         let start: Vec<u8> = self
             .stdout
             .iter()

@@ -7,6 +7,7 @@ pub mod checks;
 pub mod error;
 pub mod explain;
 pub mod host;
+pub mod journal;
 pub mod mali;
 pub mod text;
 

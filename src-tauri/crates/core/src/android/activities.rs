@@ -16,9 +16,22 @@ pub struct Activities {
     pub chosen: Option<Component>,
 }
 
-pub async fn resolve(device: &Device, package: &PackageName, user: u32, wanted: Option<&Component>) -> Result<Activities> {
+pub async fn resolve(
+    device: &Device,
+    package: &PackageName,
+    user: u32,
+    wanted: Option<&Component>,
+) -> Result<Activities> {
     let ask = |verb, options, target| ask(device, package, user, verb, options, target);
-    let [phone, tv] = [LAUNCHER, TV_LAUNCHER].map(|category| ["--components", "-a", "android.intent.action.MAIN", "-c", category]);
+    let [phone, tv] = [LAUNCHER, TV_LAUNCHER].map(|category| {
+        [
+            "--components",
+            "-a",
+            "android.intent.action.MAIN",
+            "-c",
+            category,
+        ]
+    });
 
     // With several launchers Android resolves to its own chooser, which `parse` drops.
     let mut launchers = ask("resolve-activity", &["--brief"], package.as_str()).await?;
@@ -40,10 +53,21 @@ pub async fn resolve(device: &Device, package: &PackageName, user: u32, wanted: 
             found.into_iter().find(|activity| activity == wanted)
         }
     };
-    Ok(Activities { launchers, are_for_tv, chosen })
+    Ok(Activities {
+        launchers,
+        are_for_tv,
+        chosen,
+    })
 }
 
-async fn ask(device: &Device, package: &PackageName, user: u32, verb: &str, options: &[&str], target: &str) -> Result<Vec<Component>> {
+async fn ask(
+    device: &Device,
+    package: &PackageName,
+    user: u32,
+    verb: &str,
+    options: &[&str],
+    target: &str,
+) -> Result<Vec<Component>> {
     let user_text = user.to_string();
     let mut words = vec!["cmd", "package", verb];
     if user != users::OWNER {
@@ -58,23 +82,35 @@ async fn ask(device: &Device, package: &PackageName, user: u32, verb: &str, opti
 /// but is the app.
 fn likelihood(activity: &Component) -> (bool, bool) {
     let tools = ["leakcanary", "chucker", "blockcanary"];
-    (tools.iter().any(|tool| activity.as_str().contains(tool)), !activity.is_apps_own())
+    (
+        tools.iter().any(|tool| activity.as_str().contains(tool)),
+        !activity.is_apps_own(),
+    )
 }
 
 fn parse(reply: &Reply, package: &PackageName) -> Result<Vec<Component>> {
     let is_component = |line: &&str| line.contains('/') && !line.contains(char::is_whitespace);
-    let named: Vec<&str> = reply.stdout.lines().map(str::trim).filter(is_component).collect();
+    let named: Vec<&str> = reply
+        .stdout
+        .lines()
+        .map(str::trim)
+        .filter(is_component)
+        .collect();
     if named.is_empty() && !reply.all_lines().any(|line| line.starts_with("No activit")) {
         return Err(reply.unreadable());
     }
-    Ok(named.into_iter().filter_map(|line| Component::parse(package, line).ok()).collect())
+    Ok(named
+        .into_iter()
+        .filter_map(|line| Component::parse(package, line).ok())
+        .collect())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const MATCH: &str = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false";
+    const MATCH: &str =
+        "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false";
 
     fn read(stdout: &str) -> Vec<String> {
         let mut found = parse(&Reply::made_up(stdout, "", 0), &"com.x".parse().unwrap()).unwrap();
@@ -84,7 +120,10 @@ mod tests {
 
     #[test]
     fn brief_prints_the_component_on_its_second_line() {
-        assert_eq!(read(&format!("{MATCH}\ncom.x/.Outer$Inner\n")), ["com.x/.Outer$Inner"]);
+        assert_eq!(
+            read(&format!("{MATCH}\ncom.x/.Outer$Inner\n")),
+            ["com.x/.Outer$Inner"]
+        );
     }
 
     #[test]
@@ -95,19 +134,33 @@ mod tests {
 
     #[test]
     fn androids_chooser_is_not_the_apps_activity() {
-        assert!(read(&format!("{MATCH}\nandroid/com.android.internal.app.ResolverActivity\n")).is_empty());
+        assert!(
+            read(&format!(
+                "{MATCH}\nandroid/com.android.internal.app.ResolverActivity\n"
+            ))
+            .is_empty()
+        );
     }
 
     #[test]
     fn a_brief_query_is_indented() {
-        let reply = format!("2 activities found:\n  Activity #0:\n    {MATCH}\n    com.x/.A\n  Activity #1:\n    {MATCH}\n    com.x/.B\n");
+        let reply = format!(
+            "2 activities found:\n  Activity #0:\n    {MATCH}\n    com.x/.A\n  Activity #1:\n    {MATCH}\n    com.x/.B\n"
+        );
         assert_eq!(read(&reply), ["com.x/.A", "com.x/.B"]);
     }
 
     #[test]
     fn the_apps_own_launcher_comes_first_then_an_engines_then_a_tools() {
-        let [tool, engine, own] = ["com.x/leakcanary.Leaks", "com.x/com.unity3d.player.UnityPlayerActivity", "com.x/.Main"];
-        assert_eq!(read(&format!("{tool}\n{engine}\n{own}\n")), [own, engine, tool]);
+        let [tool, engine, own] = [
+            "com.x/leakcanary.Leaks",
+            "com.x/com.unity3d.player.UnityPlayerActivity",
+            "com.x/.Main",
+        ];
+        assert_eq!(
+            read(&format!("{tool}\n{engine}\n{own}\n")),
+            [own, engine, tool]
+        );
     }
 
     #[test]

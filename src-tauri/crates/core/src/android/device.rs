@@ -1,4 +1,7 @@
-use std::{sync::{Arc, Mutex, PoisonError}, time::Duration};
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
 use nxready_adb::{Client, DeviceRow, Output, Transport, command_line};
 

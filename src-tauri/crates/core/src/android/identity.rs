@@ -10,7 +10,15 @@ const BRAND: &str = "ro.product.brand";
 const MANUFACTURER: &str = "ro.product.manufacturer";
 const RELEASE: &str = "ro.build.version.release";
 const SDK: &str = "ro.build.version.sdk";
-const USED: [&str; 7] = [SERIAL, BOOT_SERIAL, MODEL, BRAND, MANUFACTURER, RELEASE, SDK];
+const USED: [&str; 7] = [
+    SERIAL,
+    BOOT_SERIAL,
+    MODEL,
+    BRAND,
+    MANUFACTURER,
+    RELEASE,
+    SDK,
+];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Identity {
@@ -30,7 +38,11 @@ pub struct Identity {
 impl Identity {
     /// The major Android version. The API level decides, since vendors edit the name.
     pub fn android(&self) -> Option<u32> {
-        let named = self.release.split('.').next().and_then(|major| major.parse().ok());
+        let named = self
+            .release
+            .split('.')
+            .next()
+            .and_then(|major| major.parse().ok());
         match self.sdk {
             Some(..=20) => Some(4),
             Some(21 | 22) => Some(5),
@@ -50,19 +62,32 @@ impl Identity {
 }
 
 pub async fn read(device: &Device) -> Result<Identity> {
-    let matters = |line: &str| USED.iter().any(|name| line.starts_with(&format!("[{name}]")));
-    let (boot_id, list) = tokio::try_join!(boot_id(device), device.run_keeping(&["getprop"], matters))?;
+    let matters = |line: &str| {
+        USED.iter()
+            .any(|name| line.starts_with(&format!("[{name}]")))
+    };
+    let (boot_id, list) =
+        tokio::try_join!(boot_id(device), device.run_keeping(&["getprop"], matters))?;
     parse(&list, boot_id)
 }
 
 pub async fn boot_id(device: &Device) -> Result<String> {
-    parse_boot_id(&device.run(&["cat", "/proc/sys/kernel/random/boot_id"]).await?)
+    parse_boot_id(
+        &device
+            .run(&["cat", "/proc/sys/kernel/random/boot_id"])
+            .await?,
+    )
 }
 
 fn parse_boot_id(reply: &Reply) -> Result<String> {
     let id = reply.stdout.trim();
-    let is_id = (1..=64).contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    if is_id && reply.exit == 0 { Ok(id.into()) } else { Err(reply.unreadable()) }
+    let is_id =
+        (1..=64).contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    if is_id && reply.exit == 0 {
+        Ok(id.into())
+    } else {
+        Err(reply.unreadable())
+    }
 }
 
 fn parse(reply: &Reply, boot_id: String) -> Result<Identity> {
@@ -72,7 +97,9 @@ fn parse(reply: &Reply, boot_id: String) -> Result<Identity> {
     }
     let text = |name| list.get(name).map_or("", |value| value.trim()).to_owned();
     Ok(Identity {
-        serial: Some(text(SERIAL)).filter(|serial| !serial.is_empty()).unwrap_or_else(|| text(BOOT_SERIAL)),
+        serial: Some(text(SERIAL))
+            .filter(|serial| !serial.is_empty())
+            .unwrap_or_else(|| text(BOOT_SERIAL)),
         model: text(MODEL),
         brand: text(BRAND),
         manufacturer: text(MANUFACTURER),
@@ -93,7 +120,19 @@ mod tests {
 
     #[test]
     fn api_levels_map_to_android_versions() {
-        for (sdk, major) in [(19, 4), (23, 6), (25, 7), (27, 8), (28, 9), (29, 10), (30, 11), (31, 12), (32, 12), (33, 13), (36, 16)] {
+        for (sdk, major) in [
+            (19, 4),
+            (23, 6),
+            (25, 7),
+            (27, 8),
+            (28, 9),
+            (29, 10),
+            (30, 11),
+            (31, 12),
+            (32, 12),
+            (33, 13),
+            (36, 16),
+        ] {
             let list = format!("[{SDK}]: [{sdk}]\n[{RELEASE}]: [Baklava]\n");
             assert_eq!(identity(&list).android(), Some(major), "API {sdk}");
         }
@@ -101,14 +140,23 @@ mod tests {
 
     #[test]
     fn without_an_api_level_the_name_serves_or_nothing_does() {
-        assert_eq!(identity("[ro.build.version.release]: [8.1.0]\n").android(), Some(8));
-        assert_eq!(identity("[ro.build.version.release]: [Baklava]\n").android(), None);
+        assert_eq!(
+            identity("[ro.build.version.release]: [8.1.0]\n").android(),
+            Some(8)
+        );
+        assert_eq!(
+            identity("[ro.build.version.release]: [Baklava]\n").android(),
+            None
+        );
     }
 
     #[test]
     fn a_blank_serial_falls_back_to_the_bootloaders() {
         let found = identity("[ro.serialno]: []\r\n[ro.boot.serialno]: [B7]\r\n");
-        assert_eq!((found.serial.as_str(), found.line_ends), ("B7", LineEnds::Crlf));
+        assert_eq!(
+            (found.serial.as_str(), found.line_ends),
+            ("B7", LineEnds::Crlf)
+        );
     }
 
     #[test]

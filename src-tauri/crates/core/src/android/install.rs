@@ -27,8 +27,14 @@ pub async fn install(
 ) -> Result<Result<(), Failure>> {
     let line = format!("cmd package install -r -t -S {size}");
     let finish_limit = FINISH_LIMIT.max(device.timeout());
-    let sent = device.transport().exec_with_input(&line, apk, size, finish_limit, on_progress).await;
-    let output = sent.map(|stdout| Output { stdout, ..Output::default() });
+    let sent = device
+        .transport()
+        .exec_with_input(&line, apk, size, finish_limit, on_progress)
+        .await;
+    let output = sent.map(|stdout| Output {
+        stdout,
+        ..Output::default()
+    });
     device.note(Evidence::of_shell(&line, &output, |_| true));
     let output = output.map_err(|error| Error::from_adb(&error, "the install"))?;
     parse(&Reply::new(&line, output))
@@ -43,18 +49,27 @@ fn parse(reply: &Reply) -> Result<Result<(), Failure>> {
     if reply.all_lines().any(|line| line == "Success") {
         return Ok(Ok(()));
     }
-    let (code, detail) = match reply.all_lines().find_map(|line| line.strip_prefix("Failure [")) {
+    let (code, detail) = match reply
+        .all_lines()
+        .find_map(|line| line.strip_prefix("Failure ["))
+    {
         Some(rest) => {
             let inside = rest.strip_suffix(']').unwrap_or(rest);
             inside.split_once(':').unwrap_or((inside, ""))
         }
         // A full disk fails before the session exists, as an exception with no code.
-        None => match reply.all_lines().find(|line| line.contains("not enough space")) {
+        None => match reply
+            .all_lines()
+            .find(|line| line.contains("not enough space"))
+        {
             Some(line) => ("INSTALL_FAILED_INSUFFICIENT_STORAGE", line),
             None => return Err(reply.unreadable()),
         },
     };
-    Ok(Err(Failure { code: code.trim().into(), detail: detail.trim().into() }))
+    Ok(Err(Failure {
+        code: code.trim().into(),
+        detail: detail.trim().into(),
+    }))
 }
 
 #[cfg(test)]
@@ -73,14 +88,28 @@ mod tests {
 
     #[test]
     fn a_failure_with_and_without_detail() {
-        let failure = |code: &str, detail: &str| Ok(Err(Failure { code: code.into(), detail: detail.into() }));
-        assert_eq!(read("Failure [INSTALL_FAILED_OLDER_SDK: needs: 36]\n"), failure("INSTALL_FAILED_OLDER_SDK", "needs: 36"));
-        assert_eq!(read("Failure [INSTALL_FAILED_ABORTED]\n"), failure("INSTALL_FAILED_ABORTED", ""));
+        let failure = |code: &str, detail: &str| {
+            Ok(Err(Failure {
+                code: code.into(),
+                detail: detail.into(),
+            }))
+        };
+        assert_eq!(
+            read("Failure [INSTALL_FAILED_OLDER_SDK: needs: 36]\n"),
+            failure("INSTALL_FAILED_OLDER_SDK", "needs: 36")
+        );
+        assert_eq!(
+            read("Failure [INSTALL_FAILED_ABORTED]\n"),
+            failure("INSTALL_FAILED_ABORTED", "")
+        );
     }
 
     #[test]
     fn a_full_disk_has_no_code_of_its_own() {
         let reply = read("java.io.IOException: Requested internal only, but not enough space\n");
-        assert_eq!(reply.unwrap().unwrap_err().code, "INSTALL_FAILED_INSUFFICIENT_STORAGE");
+        assert_eq!(
+            reply.unwrap().unwrap_err().code,
+            "INSTALL_FAILED_INSUFFICIENT_STORAGE"
+        );
     }
 }

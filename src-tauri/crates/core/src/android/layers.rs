@@ -2,7 +2,10 @@
 
 use futures_util::future::try_join_all;
 
-use super::{Device, LineEnds, properties, settings::{self, Key}};
+use super::{
+    Device, LineEnds, properties,
+    settings::{self, Key},
+};
 use crate::Result;
 
 /// Applies to every app, unless the settings below name a layer.
@@ -22,15 +25,19 @@ pub struct Leftover {
 }
 
 pub async fn leftovers(device: &Device) -> Result<Vec<Leftover>> {
-    let read = async |key| {
-        let value = match key {
-            PROPERTY => Some(properties::get(device, key, LineEnds::Guess).await?),
-            _ => settings::get(device, Key::global(key), LineEnds::Guess).await?,
-        };
-        crate::Result::Ok(value.filter(|value| !is_clean(value)).map(|value| Leftover { key, value }))
-    };
-    let found = try_join_all([PROPERTY, ENABLED, APP, VULKAN, GLES, SOURCE_APP].map(|key| read(key))).await?;
+    let keys = [PROPERTY, ENABLED, APP, VULKAN, GLES, SOURCE_APP];
+    let found = try_join_all(keys.map(|key| leftover(device, key))).await?;
     Ok(found.into_iter().flatten().collect())
+}
+
+async fn leftover(device: &Device, key: &'static str) -> Result<Option<Leftover>> {
+    let value = match key {
+        PROPERTY => Some(properties::get(device, key, LineEnds::Guess).await?),
+        _ => settings::get(device, Key::global(key), LineEnds::Guess).await?,
+    };
+    Ok(value
+        .filter(|value| !is_clean(value))
+        .map(|value| Leftover { key, value }))
 }
 
 /// gatord leaves `0` or a blank where there was nothing. Two quote marks are a layer's name.

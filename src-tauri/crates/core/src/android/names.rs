@@ -3,15 +3,14 @@
 use std::{fmt, str::FromStr};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
 use crate::{Error, Result, text::shorten};
 
 const MAX_NAME_BYTES: usize = 255;
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema)]
-#[serde(try_from = "String")]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS, JsonSchema)]
 pub struct PackageName(String);
 
 impl PackageName {
@@ -39,11 +38,11 @@ impl FromStr for PackageName {
     }
 }
 
-impl TryFrom<String> for PackageName {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
+impl<'de> Deserialize<'de> for PackageName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -63,12 +62,22 @@ impl Component {
         let text = text.trim();
         let (owner, class) = text.split_once('/').unwrap_or((package.as_str(), text));
         let is_part = |part: &str| {
-            !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
+            !part.is_empty()
+                && part
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "_$".contains(c))
         };
-        let is_class = class.strip_prefix('.').unwrap_or(class).split('.').all(is_part);
+        let is_class = class
+            .strip_prefix('.')
+            .unwrap_or(class)
+            .split('.')
+            .all(is_part);
         if owner != package.as_str() || !is_class || class.len() > 4 * MAX_NAME_BYTES {
             return Err(Error::bad_input(
-                format!("{:?} is not the name of an activity in {package}.", shorten(text, 80)),
+                format!(
+                    "{:?} is not the name of an activity in {package}.",
+                    shorten(text, 80)
+                ),
                 format!("Give its class, such as .MainActivity or {package}.MainActivity."),
             ));
         }
@@ -101,12 +110,29 @@ mod tests {
 
     #[test]
     fn capitals_underscores_and_pasted_spaces_are_fine_in_a_package() {
-        assert_eq!(" Org.Example.NET_Tests2\n".parse::<PackageName>().unwrap().as_str(), "Org.Example.NET_Tests2");
+        assert_eq!(
+            " Org.Example.NET_Tests2\n"
+                .parse::<PackageName>()
+                .unwrap()
+                .as_str(),
+            "Org.Example.NET_Tests2"
+        );
     }
 
     #[test]
     fn shell_characters_options_and_empty_parts_are_not_a_package() {
-        for text in ["", "a;reboot", "$(id)", "a b", "--user", "a..b", "a.", "1a.b", "a/b", &"a".repeat(256)] {
+        for text in [
+            "",
+            "a;reboot",
+            "$(id)",
+            "a b",
+            "--user",
+            "a..b",
+            "a.",
+            "1a.b",
+            "a/b",
+            &"a".repeat(256),
+        ] {
             assert!(text.parse::<PackageName>().is_err(), "{text}");
         }
     }
@@ -115,7 +141,13 @@ mod tests {
     fn every_way_to_name_an_activity_gives_androids_spelling() {
         let package = "com.x".parse().unwrap();
         let spelt = |text| Component::parse(&package, text).map(|c| c.0).ok();
-        for text in ["Main", ".Main", "com.x.Main", "com.x/.Main", "com.x/com.x.Main"] {
+        for text in [
+            "Main",
+            ".Main",
+            "com.x.Main",
+            "com.x/.Main",
+            "com.x/com.x.Main",
+        ] {
             assert_eq!(spelt(text).unwrap(), "com.x/.Main");
         }
         assert_eq!(spelt("com.xy.A$B").unwrap(), "com.x/com.xy.A$B");

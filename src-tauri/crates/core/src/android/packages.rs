@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use futures_util::future::try_join_all;
 
-use super::{Device, PackageName, Reply, run_as::{self, RunAs}};
+use super::{
+    Device, PackageName, Reply,
+    run_as::{self, RunAs},
+};
 use crate::Result;
 
 /// Third-party apps, each with the path of its APK. The path is new after every install.
@@ -21,7 +24,15 @@ pub struct Package {
 
 pub async fn installed(device: &Device, user: u32) -> Result<Installed> {
     // Without `--user`, Android 14 asks every user, and Samsung's Secure Folder refuses.
-    let words = ["pm", "list", "packages", "-3", "-f", "--user", &user.to_string()];
+    let words = [
+        "pm",
+        "list",
+        "packages",
+        "-3",
+        "-f",
+        "--user",
+        &user.to_string(),
+    ];
     parse_installed(&device.run_keeping(&words, |_| false).await?)
 }
 
@@ -34,16 +45,29 @@ fn parse_installed(reply: &Reply) -> Result<Installed> {
     };
     let list: Installed = reply.stdout.lines().filter_map(parse).collect();
     let has_none = reply.succeeded() && reply.stdout.trim().is_empty();
-    if list.is_empty() && !has_none { Err(reply.unreadable()) } else { Ok(list) }
+    if list.is_empty() && !has_none {
+        Err(reply.unreadable())
+    } else {
+        Ok(list)
+    }
 }
 
 /// Sorted by name. One dump answers for all apps; `run-as` on each in turn is the fallback.
 pub async fn debuggable(device: &Device, user: u32) -> Result<Vec<PackageName>> {
-    let dump = device.run_keeping(&["dumpsys", "package", "packages"], |line| line.contains("DUMP TIMEOUT")).await?;
+    let dump = device
+        .run_keeping(&["dumpsys", "package", "packages"], |line| {
+            line.contains("DUMP TIMEOUT")
+        })
+        .await?;
     let mut names: Vec<PackageName> = match parse_dump(&dump.stdout) {
         Some(packages) => {
-            let is_offered = |package: &Package| package.is_debuggable && !package.absent_for.contains(&user);
-            packages.into_iter().filter(is_offered).map(|package| package.name).collect()
+            let is_offered =
+                |package: &Package| package.is_debuggable && !package.absent_for.contains(&user);
+            packages
+                .into_iter()
+                .filter(is_offered)
+                .map(|package| package.name)
+                .collect()
         }
         None => debuggable_by_run_as(device, user).await?,
     };
@@ -54,8 +78,16 @@ pub async fn debuggable(device: &Device, user: u32) -> Result<Vec<PackageName>> 
 
 async fn debuggable_by_run_as(device: &Device, user: u32) -> Result<Vec<PackageName>> {
     let names: Vec<PackageName> = installed(device, user).await?.into_keys().collect();
-    let answers = try_join_all(names.iter().map(|name| run_as::try_once(device, name, user))).await?;
-    let works = names.into_iter().zip(answers).filter(|(_, answer)| *answer == RunAs::Works);
+    let answers = try_join_all(
+        names
+            .iter()
+            .map(|name| run_as::try_once(device, name, user)),
+    )
+    .await?;
+    let works = names
+        .into_iter()
+        .zip(answers)
+        .filter(|(_, answer)| *answer == RunAs::Works);
     Ok(works.map(|(name, _)| name).collect())
 }
 
@@ -80,8 +112,16 @@ pub fn parse_dump(dump: &str) -> Option<Vec<Package>> {
 
     let mut blocks: Vec<Option<Package>> = Vec::new();
     for line in lines.take_while(|line| !LATER_SECTIONS.contains(line)) {
-        if let Some((name, _)) = line.strip_prefix("Package [").and_then(|rest| rest.split_once(']')) {
-            let package = |name| Package { name, is_debuggable: false, version_code: None, absent_for: Vec::new() };
+        if let Some((name, _)) = line
+            .strip_prefix("Package [")
+            .and_then(|rest| rest.split_once(']'))
+        {
+            let package = |name| Package {
+                name,
+                is_debuggable: false,
+                version_code: None,
+                absent_for: Vec::new(),
+            };
             blocks.push(name.parse().ok().map(package));
         } else if let Some(Some(package)) = blocks.last_mut() {
             read_line(line, package);
@@ -95,9 +135,16 @@ fn read_line(line: &str, package: &mut Package) {
     if let Some(flags) = line.strip_prefix("pkgFlags=[") {
         package.is_debuggable = flags.split_whitespace().any(|flag| flag == "DEBUGGABLE");
     } else if let Some(rest) = line.strip_prefix("versionCode=") {
-        package.version_code = rest.split_whitespace().next().and_then(|code| code.parse().ok());
-    } else if let Some((user, state)) = line.strip_prefix("User ").and_then(|rest| rest.split_once(':'))
-        && state.split_whitespace().any(|field| field == "installed=false")
+        package.version_code = rest
+            .split_whitespace()
+            .next()
+            .and_then(|code| code.parse().ok());
+    } else if let Some((user, state)) = line
+        .strip_prefix("User ")
+        .and_then(|rest| rest.split_once(':'))
+        && state
+            .split_whitespace()
+            .any(|field| field == "installed=false")
     {
         package.absent_for.extend(user.parse::<u32>());
     }
@@ -116,53 +163,92 @@ mod tests {
 
     fn debuggable_in(dump: &str) -> Vec<String> {
         let packages = parse_dump(dump).unwrap().into_iter();
-        packages.filter(|p| p.is_debuggable).map(|p| p.name.to_string()).collect()
+        packages
+            .filter(|p| p.is_debuggable)
+            .map(|p| p.name.to_string())
+            .collect()
     }
 
     #[test]
     fn only_the_packages_own_flags_count() {
         let permission = "      android.permission.X: granted=true, flags=[ DEBUGGABLE ]\n";
-        let dump = format!("Packages:\n{}{}{permission}", block("a.a", "DEBUGGABLE HAS_CODE", ""), block("b.b", "HAS_CODE", ""));
+        let dump = format!(
+            "Packages:\n{}{}{permission}",
+            block("a.a", "DEBUGGABLE HAS_CODE", ""),
+            block("b.b", "HAS_CODE", "")
+        );
         assert_eq!(debuggable_in(&dump), ["a.a"]);
         assert_eq!(parse_dump(&dump).unwrap()[0].version_code, Some(42));
     }
 
     #[test]
     fn blank_and_unindented_vendor_lines_do_not_end_the_section() {
-        let dump = format!("Packages:\n{}{}", block("a.a", "DEBUGGABLE", "\nVendorState:\nx=1\n"), block("b.b", "DEBUGGABLE", ""));
+        let dump = format!(
+            "Packages:\n{}{}",
+            block("a.a", "DEBUGGABLE", "\nVendorState:\nx=1\n"),
+            block("b.b", "DEBUGGABLE", "")
+        );
         assert_eq!(debuggable_in(&dump), ["a.a", "b.b"]);
     }
 
     #[test]
     fn hidden_system_packages_are_not_read() {
-        let dump = format!("Packages:\n{}\nHidden system packages:\n{}", block("a.a", "SYSTEM", ""), block("a.a", "DEBUGGABLE", ""));
+        let dump = format!(
+            "Packages:\n{}\nHidden system packages:\n{}",
+            block("a.a", "SYSTEM", ""),
+            block("a.a", "DEBUGGABLE", "")
+        );
         assert_eq!(debuggable_in(&dump), [""; 0]);
     }
 
     #[test]
     fn an_app_can_be_absent_for_one_user() {
-        let dump = format!("Packages:\n{}    User 10: installed=false hidden=false\n", block("a.a", "", ""));
+        let dump = format!(
+            "Packages:\n{}    User 10: installed=false hidden=false\n",
+            block("a.a", "", "")
+        );
         assert_eq!(parse_dump(&dump).unwrap()[0].absent_for, [10]);
     }
 
     #[test]
     fn a_dump_that_timed_out_or_never_began_is_no_list() {
-        let cut = format!("Packages:\n{}\n*** SERVICE 'package' DUMP TIMEOUT (10000ms) EXPIRED ***\n", block("a.a", "", ""));
+        let cut = format!(
+            "Packages:\n{}\n*** SERVICE 'package' DUMP TIMEOUT (10000ms) EXPIRED ***\n",
+            block("a.a", "", "")
+        );
         assert_eq!(parse_dump(&cut), None);
         assert_eq!(parse_dump(""), None);
     }
 
     #[test]
     fn installed_apps_with_and_without_paths() {
-        let list = parse_installed(&Reply::made_up("package:/data/app/~~a==/b.b-c==/base.apk=b.b\npackage:a.a\n", "", 0));
-        let list: Vec<_> = list.unwrap().into_iter().map(|(name, path)| (name.to_string(), path)).collect();
-        assert_eq!(list, [("a.a".into(), String::new()), ("b.b".into(), "/data/app/~~a==/b.b-c==/base.apk".into())]);
+        let list = parse_installed(&Reply::made_up(
+            "package:/data/app/~~a==/b.b-c==/base.apk=b.b\npackage:a.a\n",
+            "",
+            0,
+        ));
+        let list: Vec<_> = list
+            .unwrap()
+            .into_iter()
+            .map(|(name, path)| (name.to_string(), path))
+            .collect();
+        assert_eq!(
+            list,
+            [
+                ("a.a".into(), String::new()),
+                ("b.b".into(), "/data/app/~~a==/b.b-c==/base.apk".into())
+            ]
+        );
     }
 
     #[test]
     fn secure_folders_refusal_is_not_an_empty_list_even_with_exit_0() {
-        let refusal = "java.lang.SecurityException: Shell does not have permission to access user 150\n";
+        let refusal =
+            "java.lang.SecurityException: Shell does not have permission to access user 150\n";
         assert!(parse_installed(&Reply::made_up("", refusal, 0)).is_err());
-        assert_eq!(parse_installed(&Reply::made_up("", "", 0)), Ok(Installed::new()));
+        assert_eq!(
+            parse_installed(&Reply::made_up("", "", 0)),
+            Ok(Installed::new())
+        );
     }
 }

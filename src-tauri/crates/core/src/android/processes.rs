@@ -19,7 +19,11 @@ pub async fn pidof(device: &Device, name: &str) -> Result<Option<Vec<u32>>> {
 }
 
 fn parse_pids(reply: &Reply) -> Option<Vec<u32>> {
-    let pids: Vec<u32> = reply.stdout.split_whitespace().map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    let pids: Vec<u32> = reply
+        .stdout
+        .split_whitespace()
+        .map(|word| word.parse().ok())
+        .collect::<Option<_>>()?;
     let is_credible = pids.len() <= MAX_CREDIBLE_PIDS && !pids.contains(&1);
     (is_credible && reply.exit <= 1 && reply.stderr.trim().is_empty()).then_some(pids)
 }
@@ -42,7 +46,11 @@ pub async fn of_app(device: &Device, package: &PackageName) -> Result<Option<u32
 /// Streamline's daemon and its agents. While any runs, a capture may be in progress.
 pub async fn of_gatord(device: &Device) -> Result<Vec<Process>> {
     let (listed, believed) = tokio::join!(list(device, is_gatord), pidof(device, "gatord"));
-    let by_pid = |pid| Process { user: String::new(), pid, name: "gatord".into() };
+    let by_pid = |pid| Process {
+        user: String::new(),
+        pid,
+        name: "gatord".into(),
+    };
     match (listed, believed?) {
         (Ok(processes), _) if !processes.is_empty() => Ok(processes),
         (Err(error), _) if error.kind.is_out_of_reach() => Err(error),
@@ -53,34 +61,49 @@ pub async fn of_gatord(device: &Device) -> Result<Vec<Process>> {
 
 fn is_gatord(name: &str) -> bool {
     // Only the start counts: `com.navigatord.maps` is somebody's app.
-    let is_daemon = |word: &str| word.rsplit('/').next().is_some_and(|file| file.starts_with("gatord"));
-    name.split_whitespace().any(|word| is_daemon(word) || word.contains("agent-external"))
+    let is_daemon = |word: &str| {
+        word.rsplit('/')
+            .next()
+            .is_some_and(|file| file.starts_with("gatord"))
+    };
+    name.split_whitespace()
+        .any(|word| is_daemon(word) || word.contains("agent-external"))
 }
 
 /// Asks a process to end, as an app's user if `run_as` names one. Look again to see if it did.
 pub async fn terminate(device: &Device, pid: u32, run_as: Option<&PackageName>) -> Result<Reply> {
     let pid = pid.to_string();
     match run_as {
-        Some(package) => device.run(&["run-as", package.as_str(), "kill", &pid]).await,
+        Some(package) => {
+            device
+                .run(&["run-as", package.as_str(), "kill", &pid])
+                .await
+        }
         None => device.run(&["kill", &pid]).await,
     }
 }
 
 /// From Android 8 a bare `ps` lists only the shell; before it, `ps -A` is refused.
 async fn list(device: &Device, wanted: impl Fn(&str) -> bool) -> Result<Vec<Process>> {
-    let matters = |line: &str| line.contains("PID") || parse_row(line).is_some_and(|row| wanted(&row.name));
+    let matters =
+        |line: &str| line.contains("PID") || parse_row(line).is_some_and(|row| wanted(&row.name));
     let mut reply = device.run_keeping(&["ps", "-A"], matters).await?;
     if parse_table(&reply).is_none() {
         reply = device.run_keeping(&["ps"], matters).await?;
     }
     let table = parse_table(&reply).ok_or_else(|| reply.unreadable())?;
-    Ok(table.into_iter().filter(|process| wanted(&process.name)).collect())
+    Ok(table
+        .into_iter()
+        .filter(|process| wanted(&process.name))
+        .collect())
 }
 
 /// `None` unless the table shows more than our own shell.
 fn parse_table(reply: &Reply) -> Option<Vec<Process>> {
     let rows: Vec<Process> = reply.stdout.lines().filter_map(parse_row).collect();
-    rows.iter().any(|row| !matches!(row.name.as_str(), "sh" | "ps")).then_some(rows)
+    rows.iter()
+        .any(|row| !matches!(row.name.as_str(), "sh" | "ps"))
+        .then_some(rows)
 }
 
 // `shell  4121  4119  10904  3420  do_wait  0 S gatord`; the state column has no heading before 8.
@@ -97,7 +120,11 @@ fn parse_row(line: &str) -> Option<Process> {
         Some(state) if state + 1 < words.len() => words[state + 1..].join(" "),
         _ => words.last()?.to_string(),
     };
-    Some(Process { user: user.into(), pid: pid.parse().ok()?, name })
+    Some(Process {
+        user: user.into(),
+        pid: pid.parse().ok()?,
+        name,
+    })
 }
 
 #[cfg(test)]
@@ -119,12 +146,18 @@ mod tests {
     #[test]
     fn pidof_that_lists_every_pid_or_is_missing_proves_nothing() {
         assert_eq!(parse_pids(&Reply::made_up("1 2 3 5 7 8 9\n", "", 0)), None);
-        assert_eq!(parse_pids(&Reply::made_up("", "sh: pidof: not found\n", 127)), None);
+        assert_eq!(
+            parse_pids(&Reply::made_up("", "sh: pidof: not found\n", 127)),
+            None
+        );
     }
 
     #[test]
     fn a_table_of_only_our_shell_or_a_refusal_proves_nothing() {
-        assert_eq!(table("shell 9 1 0 0 0 0 S sh\nshell 10 9 0 0 0 0 R ps\n"), None);
+        assert_eq!(
+            table("shell 9 1 0 0 0 0 S sh\nshell 10 9 0 0 0 0 R ps\n"),
+            None
+        );
         assert_eq!(table("bad pid '-A'\n"), None);
     }
 

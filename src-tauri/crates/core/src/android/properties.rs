@@ -18,7 +18,11 @@ pub(crate) async fn set(device: &Device, name: &str, value: &str) -> Result<Repl
 
 /// The one-line entries of a bare `getprop`: `[name]: [value]`.
 pub fn parse_list(list: &str) -> HashMap<&str, &str> {
-    let entries = list.lines().filter_map(|line| line.strip_prefix('[')?.strip_suffix(']')?.split_once("]: ["));
+    let entries = list.lines().filter_map(|line| {
+        line.strip_prefix('[')?
+            .strip_suffix(']')?
+            .split_once("]: [")
+    });
     entries.collect()
 }
 

@@ -123,7 +123,11 @@ impl Reply {
             LineEnds::Guess => self.line_ends() == LineEnds::Crlf,
             known => known == LineEnds::Crlf,
         };
-        let text = if is_crlf { text.replace("\r\n", "\n") } else { text };
+        let text = if is_crlf {
+            text.replace("\r\n", "\n")
+        } else {
+            text
+        };
         let value = text.strip_suffix('\n').filter(|_| self.succeeded());
         value.map(str::to_owned).ok_or_else(|| self.unreadable())
     }

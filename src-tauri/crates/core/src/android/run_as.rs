@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::{Device, PackageName, Reply, packages, users::{self, User}};
+use super::{
+    Device, PackageName, Reply, packages,
+    users::{self, User},
+};
 use crate::Result;
 
 /// Just after an install the app's data folder may not be there yet.
@@ -19,7 +22,10 @@ pub enum RunAs {
     NotDebuggable,
     SystemApp,
     /// The app has no data folder for this user, who may not have unlocked the handset yet.
-    NoData { installed_for: Vec<User>, has_secure_folder: bool },
+    NoData {
+        installed_for: Vec<User>,
+        has_secure_folder: bool,
+    },
     DamagedInstall(String),
     /// `/data` itself is wrong, which says nothing of the app.
     DamagedStorage(String),
@@ -40,11 +46,17 @@ pub async fn probe(device: &Device, package: &PackageName, user: u32) -> Result<
     let has_secure_folder = others.iter().any(User::is_secure_folder);
     let mut installed_for = Vec::new();
     for other in others.into_iter().filter(|other| !other.is_secure_folder()) {
-        if packages::installed(device, other.id).await.is_ok_and(|list| list.contains_key(package)) {
+        if packages::installed(device, other.id)
+            .await
+            .is_ok_and(|list| list.contains_key(package))
+        {
             installed_for.push(other);
         }
     }
-    Ok(RunAs::NoData { installed_for, has_secure_folder })
+    Ok(RunAs::NoData {
+        installed_for,
+        has_secure_folder,
+    })
 }
 
 pub async fn try_once(device: &Device, package: &PackageName, user: u32) -> Result<RunAs> {
@@ -52,18 +64,33 @@ pub async fn try_once(device: &Device, package: &PackageName, user: u32) -> Resu
     // `--user` goes after the package, and the default is the owner, not the current user.
     let reply = match user {
         users::OWNER => device.run(&["run-as", package.as_str(), "id"]).await?,
-        _ => device.run(&["run-as", package.as_str(), "--user", &user_text, "id"]).await?,
+        _ => {
+            device
+                .run(&["run-as", package.as_str(), "--user", &user_text, "id"])
+                .await?
+        }
     };
     parse(&reply, package)
 }
 
 fn parse(reply: &Reply, package: &PackageName) -> Result<RunAs> {
-    let Some(text) = reply.all_lines().find_map(|line| line.strip_prefix("run-as: ")) else {
+    let Some(text) = reply
+        .all_lines()
+        .find_map(|line| line.strip_prefix("run-as: "))
+    else {
         let has_uid = reply.stdout.lines().any(|line| line.starts_with("uid="));
-        return if has_uid && reply.exit == 0 { Ok(RunAs::Works) } else { Err(reply.unreadable()) };
+        return if has_uid && reply.exit == 0 {
+            Ok(RunAs::Works)
+        } else {
+            Err(reply.unreadable())
+        };
     };
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase));
-    let is_about_a_folder = says(&["has wrong owner", "readable or writable by others", "not a directory"]);
+    let is_about_a_folder = says(&[
+        "has wrong owner",
+        "readable or writable by others",
+        "not a directory",
+    ]);
     Ok(if says(&["unknown package", "is unknown"]) {
         RunAs::NotInstalled
     } else if says(&["not debuggable"]) {
@@ -71,8 +98,13 @@ fn parse(reply: &Reply, package: &PackageName) -> Result<RunAs> {
     } else if says(&["not an application"]) {
         RunAs::SystemApp
     } else if says(&["couldn't stat"]) && says(&["No such file", "Required key not available"]) {
-        RunAs::NoData { installed_for: Vec::new(), has_secure_folder: false }
-    } else if says(&["corrupt installation"]) || is_about_a_folder && says(&[&format!("/{package}")]) {
+        RunAs::NoData {
+            installed_for: Vec::new(),
+            has_secure_folder: false,
+        }
+    } else if says(&["corrupt installation"])
+        || is_about_a_folder && says(&[&format!("/{package}")])
+    {
         RunAs::DamagedInstall(text.into())
     } else if is_about_a_folder {
         RunAs::DamagedStorage(text.into())
@@ -90,7 +122,10 @@ mod tests {
     use super::*;
 
     fn read(stdout: &str, stderr: &str, exit: u8) -> Result<RunAs> {
-        parse(&Reply::made_up(stdout, stderr, exit), &"com.x".parse().unwrap())
+        parse(
+            &Reply::made_up(stdout, stderr, exit),
+            &"com.x".parse().unwrap(),
+        )
     }
 
     /// Each error is tried as Android 8 gives it, and on stdout with exit 0 as older ones do.
@@ -131,7 +166,10 @@ mod tests {
 
     #[test]
     fn only_a_uid_is_proof() {
-        assert_eq!(read("uid=10123(u0_a123) gid=10123(u0_a123)\n", "", 0), Ok(RunAs::Works));
+        assert_eq!(
+            read("uid=10123(u0_a123) gid=10123(u0_a123)\n", "", 0),
+            Ok(RunAs::Works)
+        );
         assert!(read("", "", 0).is_err());
     }
 }

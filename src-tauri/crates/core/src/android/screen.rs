@@ -18,14 +18,20 @@ const KEYGUARD: &str = "mKeyguardShowing=";
 pub async fn read(device: &Device) -> Result<Screen> {
     let (power, policy) = tokio::try_join!(
         device.run_keeping(&["dumpsys", "power"], |line| line.contains(WAKEFULNESS)),
-        device.run_keeping(&["dumpsys", "window", "policy"], |line| line.trim().starts_with("showing=")),
+        device.run_keeping(&["dumpsys", "window", "policy"], |line| line
+            .trim()
+            .starts_with("showing=")),
     )?;
     if !is_awake(&power)? {
         return Ok(Screen::Asleep);
     }
     let mut is_locked = locked_by_policy(&policy.stdout);
     if is_locked.is_none() {
-        let dump = device.run_keeping(&["dumpsys", "activity", "activities"], |line| line.contains(KEYGUARD)).await?;
+        let dump = device
+            .run_keeping(&["dumpsys", "activity", "activities"], |line| {
+                line.contains(KEYGUARD)
+            })
+            .await?;
         is_locked = field(&dump.stdout, KEYGUARD).and_then(|value| value.parse().ok());
     }
     Ok(match is_locked {
@@ -44,11 +50,14 @@ fn is_awake(power: &Reply) -> Result<bool> {
 }
 
 fn locked_by_policy(dump: &str) -> Option<bool> {
-    field(dump.split_once("KeyguardServiceDelegate")?.1, "showing=")?.parse().ok()
+    field(dump.split_once("KeyguardServiceDelegate")?.1, "showing=")?
+        .parse()
+        .ok()
 }
 
 fn field<'a>(dump: &'a str, key: &str) -> Option<&'a str> {
-    dump.split_whitespace().find_map(|word| word.strip_prefix(key))
+    dump.split_whitespace()
+        .find_map(|word| word.strip_prefix(key))
 }
 
 #[cfg(test)]
@@ -57,7 +66,12 @@ mod tests {
 
     #[test]
     fn only_awake_is_awake() {
-        for (state, expected) in [("Awake", true), ("Asleep", false), ("Dozing", false), ("Dreaming", false)] {
+        for (state, expected) in [
+            ("Awake", true),
+            ("Asleep", false),
+            ("Dozing", false),
+            ("Dreaming", false),
+        ] {
             let dump = format!("  mWakefulnessChanging=false\n  mWakefulness={state}\n");
             assert_eq!(is_awake(&Reply::made_up(&dump, "", 0)), Ok(expected));
         }

@@ -11,11 +11,19 @@ pub struct Key {
     pub user: Option<u32>,
 }
 
-pub const SCREEN_TIMEOUT: Key = Key { namespace: "system", name: "screen_off_timeout", user: None };
+pub const SCREEN_TIMEOUT: Key = Key {
+    namespace: "system",
+    name: "screen_off_timeout",
+    user: None,
+};
 
 impl Key {
     pub const fn global(name: &'static str) -> Self {
-        Self { namespace: "global", name, user: None }
+        Self {
+            namespace: "global",
+            name,
+            user: None,
+        }
     }
 
     async fn run(self, device: &Device, verb: &str, value: Option<&str>) -> Result<Reply> {
@@ -35,13 +43,26 @@ pub async fn get(device: &Device, key: Key, line_ends: LineEnds) -> Result<Optio
 
 /// Only the journal may call this. `put KEY null` would leave a row, so absence is a `delete`.
 pub(crate) async fn set(device: &Device, key: Key, value: Option<&str>) -> Result<Reply> {
-    key.run(device, if value.is_some() { "put" } else { "delete" }, value).await
+    key.run(
+        device,
+        if value.is_some() { "put" } else { "delete" },
+        value,
+    )
+    .await
 }
 
 fn parse(reply: &Reply, line_ends: LineEnds) -> Result<Option<String>> {
     // Without shell protocol v2, or behind a vendor's wrapper, a failure looks like a value.
-    let failures = ["cmd: ", "Error while accessing settings provider", "Security exception: ", "Exception occurred while executing"];
-    if failures.iter().any(|failure| reply.stdout.trim_start().starts_with(failure)) {
+    let failures = [
+        "cmd: ",
+        "Error while accessing settings provider",
+        "Security exception: ",
+        "Exception occurred while executing",
+    ];
+    if failures
+        .iter()
+        .any(|failure| reply.stdout.trim_start().starts_with(failure))
+    {
         return Err(reply.unreadable());
     }
     Ok(Some(reply.exact_value(line_ends)?).filter(|value| value != "null"))

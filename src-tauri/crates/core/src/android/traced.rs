@@ -29,7 +29,10 @@ pub struct Traced {
 }
 
 pub async fn read(device: &Device) -> Result<Traced> {
-    let (service, enable) = tokio::try_join!(service(device), properties::get(device, ENABLE, LineEnds::Guess))?;
+    let (service, enable) = tokio::try_join!(
+        service(device),
+        properties::get(device, ENABLE, LineEnds::Guess)
+    )?;
     Ok(Traced { service, enable })
 }
 

@@ -33,14 +33,19 @@ pub async fn chosen_or_current(device: &Device, chosen: Option<u32>) -> Result<u
 }
 
 pub async fn list(device: &Device) -> Result<Vec<User>> {
-    Ok(parse_list(&device.run(&["pm", "list", "users"]).await?.stdout))
+    Ok(parse_list(
+        &device.run(&["pm", "list", "users"]).await?.stdout,
+    ))
 }
 
 // `\tUserInfo{10:Work profile:1030} running`
 fn parse_list(list: &str) -> Vec<User> {
     let parse = |line: &str| {
         let (id, rest) = line.trim().strip_prefix("UserInfo{")?.split_once(':')?;
-        Some(User { id: id.parse().ok()?, name: rest.rsplit_once(':')?.0.into() })
+        Some(User {
+            id: id.parse().ok()?,
+            name: rest.rsplit_once(':')?.0.into(),
+        })
     };
     list.lines().filter_map(parse).collect()
 }
@@ -51,8 +56,12 @@ mod tests {
 
     #[test]
     fn names_may_hold_colons() {
-        let users = parse_list("Users:\n\tUserInfo{0:Owner:c13} running\n\tUserInfo{150:A: B:10021030}\n");
-        let found: Vec<_> = users.iter().map(|u| (u.id, u.name.as_str(), u.is_secure_folder())).collect();
+        let users =
+            parse_list("Users:\n\tUserInfo{0:Owner:c13} running\n\tUserInfo{150:A: B:10021030}\n");
+        let found: Vec<_> = users
+            .iter()
+            .map(|u| (u.id, u.name.as_str(), u.is_secure_folder()))
+            .collect();
         assert_eq!(found, [(0, "Owner", false), (150, "A: B", true)]);
     }
 }

@@ -3,5 +3,6 @@
 mod check;
 pub mod graphics;
 pub mod host;
+pub mod vendor;
 
 pub use check::{Check, CheckId, Status, Verdict};

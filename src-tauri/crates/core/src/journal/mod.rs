@@ -1,0 +1,54 @@
+//! The only code that changes or restores a setting.
+//!
+//! The promise: Restore returns each setting that NX Ready changed to the value it found, or says
+//! why not. `docs/journal.md` gives the rules that keep it, which comments here cite by number.
+//!
+//! [`Journals::view`] looks and never writes to the handset. [`Journals::open`] takes the locks
+//! and gives a [`Session`], through which every write goes.
+
+mod backups;
+mod change;
+mod format;
+mod ledger;
+mod lock;
+mod on_handset;
+mod restore;
+mod session;
+mod setting;
+mod standing;
+mod twins;
+mod view;
+
+use std::sync::Arc;
+
+pub use backups::{Disk, RealDisk};
+pub use change::{Change, Outcome};
+pub use format::{Author, Fault, Journal, Stamp};
+pub use ledger::Damage;
+pub use restore::OnConflict;
+pub use session::{Applied, Session};
+pub use setting::{Setting, Value, describe};
+pub use view::{Backup, JournalView};
+
+use crate::host::DataFolder;
+use backups::Backups;
+
+/// The journals as one user at one computer works with them.
+#[derive(Clone)]
+pub struct Journals {
+    backups: Backups,
+    author: Author,
+}
+
+impl Journals {
+    pub fn new(data: &DataFolder, author: Author, disk: Arc<dyn Disk>) -> Self {
+        Self {
+            backups: Backups::new(data, disk),
+            author,
+        }
+    }
+
+    pub fn author(&self) -> &Author {
+        &self.author
+    }
+}

@@ -1,0 +1,341 @@
+//! Changing settings under the lock: record, write, read back.
+
+use super::{
+    Change, Journals, Outcome, Setting, Value, describe,
+    format::{Entry, HandsetMark, MAX_VALUE_BYTES},
+    ledger::Ledger,
+    lock::{self, Locks},
+    on_handset,
+    standing::{self, Present},
+};
+use crate::{
+    Error, ErrorKind, Result,
+    android::{
+        Device, Identity, Reply, identity,
+        traced::{self, Service},
+    },
+};
+
+/// A write that was made, with what [`Session::set_back`] needs to take it back.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Applied {
+    pub setting: Setting,
+    /// What was there just before. It may have been ours too.
+    pub found: Value,
+    pub written: Value,
+    pub(super) entry: Entry,
+}
+
+impl Applied {
+    pub fn to_change(&self) -> Change {
+        let written = self.written.clone();
+        let change = Change::planned(self.setting, self.found.clone(), written.clone());
+        Change {
+            outcome: Outcome::Open,
+            present: written,
+            by: Some(self.entry.by.clone()),
+            ..change
+        }
+    }
+}
+
+/// The sole writer of one handset, until it is dropped. Dropping it restores nothing (rule 11).
+pub struct Session<'a> {
+    pub(super) journals: &'a Journals,
+    pub(super) device: &'a Device,
+    pub(super) identity: &'a Identity,
+    pub(super) ledger: Ledger,
+    /// The entries that a reboot had ended when the session opened.
+    pub(super) expired: Vec<Entry>,
+    locks: Locks,
+}
+
+impl Journals {
+    pub async fn open<'a>(
+        &'a self,
+        device: &'a Device,
+        identity: &'a Identity,
+    ) -> Result<Session<'a>> {
+        let mark = HandsetMark::new(identity, &device.row().serial);
+        let locks = Locks::take(&self.backups.lock_path(&mark), device).await?;
+        let (boot_id, mut ledger) = tokio::try_join!(
+            identity::boot_id(device),
+            Ledger::load(self, device, identity)
+        )?;
+        if boot_id != identity.boot_id {
+            return Err(lock::lost());
+        }
+        // Rule 6.
+        let entries = ledger.entries().into_iter().map(|(entry, _)| entry);
+        let expired: Vec<Entry> = entries
+            .filter(|entry| entry.has_expired(&boot_id))
+            .collect();
+        expired.iter().for_each(|entry| ledger.remove(&entry.id));
+        Ok(Session {
+            journals: self,
+            device,
+            identity,
+            ledger,
+            expired,
+            locks,
+        })
+    }
+}
+
+impl Session<'_> {
+    /// Set where the handset could not be locked.
+    pub fn warning(&self) -> Option<String> {
+        self.locks.warning()
+    }
+
+    /// Whether a settings write has been seen to work since the journal was opened.
+    pub fn are_settings_writable(&self) -> bool {
+        self.ledger.journal.settings_writable
+    }
+
+    /// Gives a setting a value; `None` if it had it already. A write that fails is undone.
+    ///
+    /// For [`Setting::Traced`], a running service counts as having the value.
+    pub async fn set(&mut self, setting: Setting, wanted: Value) -> Result<Option<Applied>> {
+        self.refuse_if_damaged()?;
+        let Present {
+            value: found,
+            is_running,
+        } = self.read(setting).await?;
+        if found == wanted || is_running {
+            return Ok(None);
+        }
+        if self.is_capturing(setting).await? {
+            let message = format!(
+                "{} cannot be changed while a capture is running.",
+                setting.name()
+            );
+            return Err(Error::new(ErrorKind::Busy, message, standing::BUSY));
+        }
+        if found
+            .as_ref()
+            .is_some_and(|text| text.len() > MAX_VALUE_BYTES || text.contains('\0'))
+        {
+            return Err(Error::new(
+                ErrorKind::Refused,
+                format!(
+                    "{} holds a value that could not be put back: over {} KB, or not text.",
+                    setting.name(),
+                    MAX_VALUE_BYTES >> 10
+                ),
+                "Give it a plain value yourself, then try again.",
+            ));
+        }
+
+        // Rule 4: the original is the last value that wasn't ours.
+        let stamp = self.journals.author.now();
+        let mut entry = match self.ledger.journal.entry(setting) {
+            Some(open) if open.ours.contains(&found) || open.before == found => Entry {
+                by: stamp,
+                ..open.clone()
+            },
+            _ => Entry::new(setting, found.clone(), &self.identity.boot_id, stamp),
+        };
+        entry.boot_id.clone_from(&self.identity.boot_id);
+
+        match self.move_to(&mut entry, &wanted).await {
+            Ok(()) => {
+                self.ledger.journal.settings_writable |= !setting.is_property();
+                // If this fails the setting is changed and recorded, so the caller must know of it.
+                self.commit_or_log().await;
+                Ok(Some(Applied {
+                    setting,
+                    found,
+                    written: wanted,
+                    entry,
+                }))
+            }
+            // The write may yet land, so the entry stays for a later restore.
+            Err(error) if error.kind.is_out_of_reach() => Err(error),
+            Err(error) => Err(self.undo_failed_write(entry, &found, error).await),
+        }
+    }
+
+    /// Rule 5. Returns the write's own error, which says so if the undo failed as well.
+    async fn undo_failed_write(
+        &mut self,
+        mut entry: Entry,
+        found: &Value,
+        mut error: Error,
+    ) -> Error {
+        let undone = async {
+            let Present { value, is_running } = self.read(entry.setting).await?;
+            if value == *found && !is_running {
+                self.settle(&mut entry, found);
+                return Ok(());
+            }
+            // The handset may have stored something other than what it was sent. That is ours too.
+            self.record(&mut entry, &value).await?;
+            self.move_to(&mut entry, found).await
+        };
+        if let Err(second) = undone.await {
+            error.message +=
+                &format!(" It could not be put back either: {second} Restore will try again.");
+        }
+        self.commit_or_log().await;
+        error
+    }
+
+    /// Takes a setting to `target` and updates its entry in memory. The caller commits.
+    pub(super) async fn move_to(&mut self, entry: &mut Entry, target: &Value) -> Result<()> {
+        let is_traced = entry.setting == Setting::Traced;
+        // Rule 7: init ignores any other value, blank too, so stop the service first.
+        if is_traced && !matches!(target.as_deref(), Some("0" | "1" | "2")) {
+            self.write(entry, &Some("0".into())).await?;
+        }
+        self.write(entry, target).await?;
+        self.settle(entry, target);
+        Ok(())
+    }
+
+    async fn write(&mut self, entry: &mut Entry, value: &Value) -> Result<()> {
+        // Rule 3. The original needs no record: it is in the entry already.
+        if *value != entry.before {
+            self.record(entry, value).await?;
+        }
+        self.confirm_lock().await?;
+        let reply = entry.setting.write(self.device, value).await?;
+        let read_back = entry
+            .setting
+            .read(self.device, self.identity.line_ends)
+            .await?;
+        if read_back != *value {
+            return Err(refusal(
+                entry.setting,
+                value,
+                &read_back,
+                &reply,
+                self.identity,
+            ));
+        }
+        match entry.setting {
+            Setting::Traced => self.await_traced(value.as_deref() == Some("1")).await,
+            _ => Ok(()),
+        }
+    }
+
+    async fn record(&mut self, entry: &mut Entry, value: &Value) -> Result<()> {
+        entry.ours.retain(|ours| ours != value);
+        entry.ours.push(value.clone());
+        self.ledger.put(entry.clone());
+        self.commit().await
+    }
+
+    /// The setting has read back as `value`, so nothing else counts as ours any more.
+    pub(super) fn settle(&mut self, entry: &mut Entry, value: &Value) {
+        if *value == entry.before {
+            self.ledger.remove(&entry.id);
+        } else {
+            entry.ours = vec![value.clone()];
+            self.ledger.put(entry.clone());
+        }
+    }
+
+    async fn await_traced(&self, should_run: bool) -> Result<()> {
+        let wanted = if should_run {
+            Service::Running
+        } else {
+            Service::Stopped
+        };
+        if traced::wait_for(self.device, wanted).await? {
+            return Ok(());
+        }
+        let seconds = traced::PATIENCE.as_secs();
+        let (message, remedy) = if !should_run {
+            (
+                format!("The Perfetto service did not stop within {seconds} s."),
+                "Restart the handset, then restore again.",
+            )
+        } else if traced::is_removed(self.device).await? {
+            (
+                "The Perfetto service never started: the maker left it out of this handset's system.".into(),
+                "No setting can bring it back. Install the handset's system updates or use another handset. Hardware counters work without Perfetto.",
+            )
+        } else {
+            (
+                format!(
+                    "The Perfetto service was switched on but did not start within {seconds} s."
+                ),
+                "Restart the handset and try again. If it still doesn't start, use another handset. Hardware counters work without Perfetto.",
+            )
+        };
+        Err(Error::new(ErrorKind::Refused, message, remedy))
+    }
+
+    /// Brings both copies up to date: this computer's first, so that it never knows less.
+    pub(super) async fn commit(&mut self) -> Result<()> {
+        self.ledger.save_backups(self.journals)?;
+        if !self.ledger.is_handset_stale() {
+            return Ok(());
+        }
+        self.confirm_lock().await?;
+        if self.ledger.journal.entries.is_empty() {
+            on_handset::remove(self.device).await?;
+            self.ledger.on_handset = None;
+            return Ok(());
+        }
+        if self.ledger.on_handset.is_none() {
+            on_handset::make_folder(self.device).await?;
+        }
+        // Until the reply comes, the handset may hold either version. An empty one matches neither.
+        self.ledger.on_handset = Some(self.ledger.journal.clone().with_entries(Vec::new()));
+        on_handset::write(self.device, &self.ledger.journal).await?;
+        self.ledger.on_handset = Some(self.ledger.journal.clone());
+        Ok(())
+    }
+
+    /// For a commit that only tidies: the copies as they stand already restore correctly.
+    async fn commit_or_log(&mut self) {
+        if let Err(error) = self.commit().await {
+            log::warn!("The journal keeps a finished write as in doubt: {error}");
+        }
+    }
+
+    pub(super) async fn confirm_lock(&mut self) -> Result<()> {
+        self.locks.confirm(self.device, self.identity).await
+    }
+
+    pub(super) async fn read(&self, setting: Setting) -> Result<Present> {
+        Present::read(self.device, self.identity, setting).await
+    }
+
+    pub(super) async fn is_capturing(&self, setting: Setting) -> Result<bool> {
+        Ok(!standing::capture(self.device, &[setting]).await?.is_empty())
+    }
+
+    pub fn refuse_if_damaged(&self) -> Result<()> {
+        self.ledger
+            .damage
+            .first()
+            .map_or(Ok(()), |damage| Err(damage.to_error()))
+    }
+}
+
+fn refusal(
+    setting: Setting,
+    wanted: &Value,
+    read_back: &Value,
+    reply: &Reply,
+    identity: &Identity,
+) -> Error {
+    let said = match reply.succeeded() {
+        true => String::new(),
+        false => format!(" It said {}.", reply.complaint()),
+    };
+    let message = format!(
+        "The handset refused to make {} {}: it reads back as {}.{said}",
+        setting.name(),
+        describe(wanted),
+        describe(read_back)
+    );
+    let remedy = match setting.is_property() {
+        true => "This build of Android keeps adb from setting that property. Restart the handset and try again; if it still refuses, ask its maker for a developer build or use another handset.".into(),
+        false => crate::checks::vendor::settings_remedy(identity),
+    };
+    Error::new(ErrorKind::Refused, message, remedy)
+}

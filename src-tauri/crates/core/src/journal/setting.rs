@@ -1,0 +1,187 @@
+//! The settings that NX Ready manages. A journal can name no others.
+
+use crate::{
+    Result,
+    android::{
+        Device, LineEnds, Reply, layers, properties,
+        settings::{self, Key},
+        traced, users,
+    },
+};
+
+/// `None` is an absent setting. A property is never absent: unset reads as blank.
+pub type Value = Option<String>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    Traced,
+    StatisticsMode,
+    GpuProducer,
+    LayerProperty,
+    LayersEnabled,
+    LayerApp,
+    VulkanLayers,
+    GlesLayers,
+    LayerSourceApp,
+    /// Nothing reads it: writing it shows whether adb may write settings at all.
+    WriteProbe,
+    /// Each of Android's users has one.
+    ScreenTimeout {
+        user: u32,
+    },
+}
+
+enum Place {
+    Property(&'static str),
+    Database(Key),
+}
+
+impl Setting {
+    fn all(user: u32) -> [Self; 11] {
+        use Setting::*;
+        [
+            Traced,
+            StatisticsMode,
+            GpuProducer,
+            LayerProperty,
+            LayersEnabled,
+            LayerApp,
+            VulkanLayers,
+            GlesLayers,
+            LayerSourceApp,
+            WriteProbe,
+            ScreenTimeout { user },
+        ]
+    }
+
+    fn place(self) -> Place {
+        let global = |name| Place::Database(Key::global(name));
+        match self {
+            Self::Traced => Place::Property(traced::ENABLE),
+            Self::StatisticsMode => Place::Property(properties::STATISTICS_MODE),
+            Self::GpuProducer => Place::Property("debug.graphics.gpu.profiler.perfetto"),
+            Self::LayerProperty => Place::Property(layers::PROPERTY),
+            Self::LayersEnabled => global(layers::ENABLED),
+            Self::LayerApp => global(layers::APP),
+            Self::VulkanLayers => global(layers::VULKAN),
+            Self::GlesLayers => global(layers::GLES),
+            Self::LayerSourceApp => global(layers::SOURCE_APP),
+            Self::WriteProbe => global("nxready_write_probe"),
+            Self::ScreenTimeout { user } => Place::Database(Key {
+                user: Some(user),
+                ..settings::SCREEN_TIMEOUT
+            }),
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Traced => "Perfetto service",
+            Self::StatisticsMode => "NX statistics mode",
+            Self::GpuProducer => "GPU driver's Perfetto events",
+            Self::LayerProperty => "Vulkan layers for every app",
+            Self::LayersEnabled => "GPU debug layers switch",
+            Self::LayerApp => "App that gets the GPU layers",
+            Self::VulkanLayers => "Vulkan debug layers",
+            Self::GlesLayers => "OpenGL ES debug layers",
+            Self::LayerSourceApp => "App that supplies the GPU layers",
+            Self::WriteProbe => "Test of settings access",
+            Self::ScreenTimeout { .. } => "Screen time-out",
+        }
+    }
+
+    /// A property's name, or like `global/gpu_debug_app`.
+    pub fn name(self) -> String {
+        match self.place() {
+            Place::Property(name) => name.into(),
+            Place::Database(key) => format!("{}/{}", key.namespace, key.name),
+        }
+    }
+
+    pub(super) fn user(self) -> Option<u32> {
+        match self {
+            Self::ScreenTimeout { user } => Some(user),
+            _ => None,
+        }
+    }
+
+    pub(super) fn from_name(name: &str, user: Option<u32>) -> Option<Self> {
+        Self::all(user.unwrap_or(users::OWNER))
+            .into_iter()
+            .find(|setting| setting.name() == name)
+    }
+
+    /// The setting behind a [`layers::Leftover`].
+    pub fn of_layer_key(key: &str) -> Option<Self> {
+        Self::from_name(key, None).or_else(|| Self::from_name(&format!("global/{key}"), None))
+    }
+
+    pub fn is_property(self) -> bool {
+        matches!(self.place(), Place::Property(_))
+    }
+
+    /// The nearest that this setting comes to not being there.
+    pub fn cleared(self) -> Value {
+        self.is_property().then(String::new)
+    }
+
+    pub(super) fn resets_at_boot(self) -> bool {
+        matches!(self.place(), Place::Property(name) if name.starts_with("debug."))
+    }
+
+    /// Streamline's daemon saves these and writes them back, so during a capture their values
+    /// are its own, and anything that we wrote would be undone.
+    pub(super) fn is_managed_by_gatord(self) -> bool {
+        use Setting::*;
+        matches!(
+            self,
+            Traced
+                | GpuProducer
+                | LayersEnabled
+                | LayerApp
+                | VulkanLayers
+                | GlesLayers
+                | LayerSourceApp
+        )
+    }
+
+    pub(super) async fn read(self, device: &Device, line_ends: LineEnds) -> Result<Value> {
+        match self.place() {
+            Place::Property(name) => Ok(Some(properties::get(device, name, line_ends).await?)),
+            Place::Database(key) => {
+                settings::get(device, addressed(device, key).await?, line_ends).await
+            }
+        }
+    }
+
+    pub(super) async fn write(self, device: &Device, value: &Value) -> Result<Reply> {
+        match self.place() {
+            Place::Property(name) => {
+                properties::set(device, name, value.as_deref().unwrap_or_default()).await
+            }
+            Place::Database(key) => {
+                settings::set(device, addressed(device, key).await?, value.as_deref()).await
+            }
+        }
+    }
+}
+
+/// Leaves out `--user` while it makes no difference, so the command is the familiar one.
+async fn addressed(device: &Device, key: Key) -> Result<Key> {
+    let is_implied =
+        key.user == Some(users::OWNER) && users::current(device).await? == users::OWNER;
+    Ok(if is_implied {
+        Key { user: None, ..key }
+    } else {
+        key
+    })
+}
+
+/// A value as it stands in a sentence.
+pub fn describe(value: &Value) -> String {
+    match value.as_deref() {
+        None => "absent".into(),
+        Some("") => "blank".into(),
+        Some(text) => format!("{:?}", crate::text::shorten(text, 80)),
+    }
+}

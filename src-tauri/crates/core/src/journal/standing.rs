@@ -1,0 +1,93 @@
+//! How an entry stands against the handset as it is now.
+
+use super::{Change, Outcome, Setting, Value, describe, format::Entry};
+use crate::{
+    Result,
+    android::{
+        Device, Identity,
+        processes::{self, Process},
+        traced::{self, Service},
+    },
+};
+
+pub(super) const BUSY: &str =
+    "Streamline's gatord is running and is using this setting. End the capture, then try again.";
+const CHOOSE: &str =
+    "Choose Restore anyway (`nxready restore --force`) or Keep (`nxready restore --keep`).";
+
+/// Which copy an entry is in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    Handset,
+    /// The handset was wiped, was restored elsewhere, or is another with the same serial number.
+    BackupOnly,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Present {
+    pub value: Value,
+    /// Rule 7: the value of `traced` includes whether it runs. False for any other setting.
+    pub is_running: bool,
+}
+
+impl Present {
+    pub async fn read(device: &Device, identity: &Identity, setting: Setting) -> Result<Self> {
+        let is_running = async {
+            Ok(setting == Setting::Traced && traced::service(device).await? != Service::Stopped)
+        };
+        let (value, is_running) =
+            tokio::try_join!(setting.read(device, identity.line_ends), is_running)?;
+        Ok(Self { value, is_running })
+    }
+}
+
+/// The processes of a capture, looked for only if one of `settings` depends on it (rule 8).
+pub(super) async fn capture(device: &Device, settings: &[Setting]) -> Result<Vec<Process>> {
+    match settings
+        .iter()
+        .any(|setting| setting.is_managed_by_gatord())
+    {
+        true => processes::of_gatord(device).await,
+        false => Ok(Vec::new()),
+    }
+}
+
+pub(super) fn judge(
+    entry: &Entry,
+    source: Source,
+    present: Present,
+    boot_id: &str,
+    is_capturing: bool,
+) -> Change {
+    let Present { value, is_running } = present;
+    let change = |outcome| Change::of(entry, outcome, value.clone());
+    // A blank stops nothing, so the service that we started may outlive our value.
+    let runs_on = is_running && source == Source::Handset && entry.boot_id == boot_id;
+
+    if entry.has_expired(boot_id) {
+        change(Outcome::Rebooted)
+            .because("The handset has restarted since, which reset this setting.")
+    } else if is_capturing && entry.setting.is_managed_by_gatord() {
+        change(Outcome::Busy).because(BUSY)
+    } else if value == entry.before {
+        change(if runs_on {
+            Outcome::Open
+        } else {
+            Outcome::Already
+        })
+    } else if !entry.ours.contains(&value) {
+        let reason = format!(
+            "Something else has since made it {}. {CHOOSE}",
+            describe(&value)
+        );
+        change(Outcome::Conflict).because(reason)
+    } else if source == Source::BackupOnly {
+        change(Outcome::Conflict).because(format!(
+            "Only this computer remembers the change, so the value may be someone else's: the \
+             handset may have been wiped or restored elsewhere, or may be another with the same \
+             serial number. {CHOOSE}"
+        ))
+    } else {
+        change(Outcome::Open)
+    }
+}

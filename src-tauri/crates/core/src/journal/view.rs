@@ -1,0 +1,246 @@
+//! Looking at the journals. Nothing here writes to a handset (rule 11).
+
+use std::path::{Path, PathBuf};
+
+use futures_util::future::try_join_all;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{
+    Change, Damage, Journals, OnConflict, Outcome, Setting, Stamp,
+    backups::BackupFile,
+    ledger::Ledger,
+    lock::HostLock,
+    standing::{self, Present, Source, judge},
+};
+use crate::{
+    Result,
+    android::{Device, Identity},
+};
+
+/// A connected handset's changes as they stand.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
+pub struct JournalView {
+    pub opened: Option<Stamp>,
+    /// Newest first.
+    pub changes: Vec<Change>,
+    pub damage: Vec<Damage>,
+    /// Someone other than this user at this computer made a change that is still open.
+    pub is_someone_elses: bool,
+    #[serde(skip)]
+    pub are_settings_writable: bool,
+    /// The [`Backup::id`] of each backup that belongs to this handset.
+    #[serde(skip)]
+    pub backups: Vec<String>,
+}
+
+/// What this computer remembers of a handset, whether or not it is connected.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct Backup {
+    /// The file's name.
+    pub id: String,
+    /// The handset's own serial number.
+    pub serial: String,
+    /// What adb called it when it was last changed.
+    pub adb_serial: String,
+    pub model: Option<String>,
+    pub opened: Option<Stamp>,
+    pub changes: Vec<Change>,
+    pub damage: Option<Damage>,
+}
+
+impl JournalView {
+    pub fn open_count(&self) -> usize {
+        self.changes
+            .iter()
+            .filter(|change| change.outcome.is_open())
+            .count()
+    }
+
+    /// What a restore would do.
+    pub fn plan_restore(self, on_conflict: OnConflict) -> Result<Vec<Change>> {
+        let stops_it =
+            |damage: &&Damage| on_conflict != OnConflict::Force || !damage.has_other_copy;
+        if let Some(damage) = self.damage.iter().find(stops_it) {
+            return Err(damage.to_error());
+        }
+        let plan = |change: Change| match (change.outcome, on_conflict) {
+            (Outcome::Open, _) | (Outcome::Conflict, OnConflict::Force) => {
+                change.ending(Outcome::Planned)
+            }
+            (Outcome::Conflict, OnConflict::Keep) => change.ending(Outcome::Kept),
+            _ => change,
+        };
+        Ok(self.changes.into_iter().map(plan).collect())
+    }
+}
+
+impl Journals {
+    /// Reads the journal and each setting in it, and drops backups whose originals are back.
+    pub async fn view(&self, device: &Device, identity: &Identity) -> Result<JournalView> {
+        let (view, ledger) = self.look(device, identity).await?;
+        if !self.wants_tidying(&ledger) {
+            return Ok(view);
+        }
+        // Without the lock we may have seen a writer's half-done work, so look again with it.
+        let Ok(Some(_lock)) = HostLock::try_take(&self.backups.lock_path(&ledger.journal.handset))
+        else {
+            return Ok(view);
+        };
+        let (view, mut ledger) = self.look(device, identity).await?;
+        if self.wants_tidying(&ledger)
+            && let Err(error) = ledger.save_backups(self)
+        {
+            log::warn!("A backup could not be brought up to date: {error}");
+        }
+        Ok(view)
+    }
+
+    /// Merely seeing someone else's journal doesn't make this computer keep a copy.
+    fn wants_tidying(&self, ledger: &Ledger) -> bool {
+        let has_copies = ledger.copies.iter().any(|copy| copy.stored().is_some());
+        has_copies && ledger.damage.is_empty() && ledger.are_backups_stale()
+    }
+
+    /// The ledger comes back without the entries that only a backup has and that are over.
+    async fn look(&self, device: &Device, identity: &Identity) -> Result<(JournalView, Ledger)> {
+        let mut ledger = Ledger::load(self, device, identity).await?;
+        let entries = ledger.entries();
+        let settings: Vec<Setting> = entries.iter().map(|(entry, _)| entry.setting).collect();
+        let (present, capture) = tokio::try_join!(
+            try_join_all(
+                settings
+                    .iter()
+                    .map(|setting| Present::read(device, identity, *setting))
+            ),
+            standing::capture(device, &settings),
+        )?;
+
+        let mut changes = Vec::new();
+        for ((entry, source), present) in entries.iter().zip(present) {
+            let change = judge(
+                entry,
+                *source,
+                present,
+                &identity.boot_id,
+                !capture.is_empty(),
+            );
+            let is_covered = ledger.journal.entry(entry.setting).is_some()
+                && !entry.has_expired(&identity.boot_id);
+            match source {
+                Source::BackupOnly if is_covered => {}
+                Source::BackupOnly if !change.outcome.is_open() => ledger.remove(&entry.id),
+                _ => changes.push(change),
+            }
+        }
+
+        let copies = || {
+            ledger
+                .copies
+                .iter()
+                .filter_map(|copy| Some((copy, copy.stored()?)))
+        };
+        let journal = ledger
+            .on_handset
+            .as_ref()
+            .or(copies().next().map(|(_, stored)| stored));
+        let opened = journal
+            .map(|journal| journal.opened.clone())
+            .filter(|_| !changes.is_empty());
+        let authors = changes
+            .iter()
+            .filter(|change| change.outcome.is_open())
+            .flat_map(|change| [&change.by, &opened]);
+        let is_someone_elses = authors.flatten().any(|stamp| stamp.author != self.author);
+        let damaged_paths = ledger
+            .damage
+            .iter()
+            .filter(|damage| !damage.is_on_handset)
+            .map(|damage| Path::new(&damage.path));
+        let view = JournalView {
+            is_someone_elses,
+            are_settings_writable: ledger.journal.settings_writable,
+            backups: copies()
+                .map(|(copy, _)| copy.path.as_path())
+                .chain(damaged_paths)
+                .map(backup_id)
+                .collect(),
+            damage: ledger.damage.clone(),
+            opened,
+            changes,
+        };
+        Ok((view, ledger))
+    }
+
+    /// Every backup on this computer.
+    pub fn backups(&self) -> Result<Vec<Backup>> {
+        Ok(self
+            .backups
+            .all()?
+            .into_iter()
+            .map(describe_backup)
+            .collect())
+    }
+
+    /// Gives up the changes of a handset that isn't connected. Its own journal is untouched.
+    pub fn forget_backup(&self, id: &str) -> Result<Vec<String>> {
+        let paths: Vec<PathBuf> = self
+            .backups
+            .all()?
+            .into_iter()
+            .map(|file| file.path)
+            .collect();
+        paths
+            .iter()
+            .filter(|path| backup_id(path) == id)
+            .map(|path| self.set_aside(path))
+            .collect()
+    }
+
+    pub(super) fn set_aside(&self, backup: &Path) -> Result<String> {
+        let path = self.backups.set_aside(backup)?;
+        Ok(format!(
+            "This computer's backup is set aside as {}.",
+            path.display()
+        ))
+    }
+}
+
+fn backup_id(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+fn describe_backup(BackupFile { path, journal }: BackupFile) -> Backup {
+    let id = backup_id(&path);
+    match journal {
+        Ok(journal) => {
+            let unread = |entry| Change::unread(entry, Outcome::Open);
+            Backup {
+                id,
+                changes: journal.entries.iter().rev().map(unread).collect(),
+                serial: journal.handset.serial,
+                adb_serial: journal.handset.adb_serial,
+                model: Some(journal.handset.model).filter(|model| !model.is_empty()),
+                opened: Some(journal.opened),
+                damage: None,
+            }
+        }
+        Err(fault) => {
+            let serial = id.split('_').next().unwrap_or_default().to_owned();
+            let mut damage = Damage::new(path.display().to_string(), false, &fault, false);
+            damage.remedy = "Connect the handset, which should have a copy of its own, or set the file aside (`nxready changes --forget`).".into();
+            Backup {
+                id,
+                adb_serial: serial.clone(),
+                serial,
+                model: None,
+                opened: None,
+                changes: Vec::new(),
+                damage: Some(damage),
+            }
+        }
+    }
+}
