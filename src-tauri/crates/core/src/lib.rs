@@ -10,5 +10,6 @@ pub mod host;
 pub mod journal;
 pub mod mali;
 pub mod text;
+pub mod workflow;
 
 pub use error::{Error, ErrorKind, Result};

@@ -52,14 +52,24 @@ fn parse_installed(reply: &Reply) -> Result<Installed> {
     }
 }
 
-/// Sorted by name. One dump answers for all apps; `run-as` on each in turn is the fallback.
-pub async fn debuggable(device: &Device, user: u32) -> Result<Vec<PackageName>> {
-    let dump = device
-        .run_keeping(&["dumpsys", "package", "packages"], |line| {
-            line.contains("DUMP TIMEOUT")
-        })
-        .await?;
-    let mut names: Vec<PackageName> = match parse_dump(&dump.stdout) {
+/// Every package of every user, or `None` if this handset's dump can't be used.
+pub async fn dump(device: &Device) -> Result<Option<Vec<Package>>> {
+    let words = ["dumpsys", "package", "packages"];
+    Ok(parse_dump(
+        &device
+            .run_keeping(&words, |line| line.contains("DUMP TIMEOUT"))
+            .await?
+            .stdout,
+    ))
+}
+
+/// Sorted by name. A [`dump`] answers for all apps at once; `run-as` on each is the fallback.
+pub async fn debuggable(
+    device: &Device,
+    dump: Option<Vec<Package>>,
+    user: u32,
+) -> Result<Vec<PackageName>> {
+    let mut names: Vec<PackageName> = match dump {
         Some(packages) => {
             let is_offered =
                 |package: &Package| package.is_debuggable && !package.absent_for.contains(&user);

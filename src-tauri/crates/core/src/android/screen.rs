@@ -1,6 +1,6 @@
 //! Whether an app could draw right now. An awake screen can still be locked.
 
-use super::{Device, Reply};
+use super::{Device, LineEnds, Reply, settings, users};
 use crate::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -10,6 +10,14 @@ pub enum Screen {
     Unlocked,
     /// Awake, on a handset that doesn't show whether it is locked.
     Awake,
+}
+
+/// How long the screen stays on for the user in the foreground.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Timeout {
+    pub user: u32,
+    /// Milliseconds, as the setting spells them.
+    pub value: Option<String>,
 }
 
 const WAKEFULNESS: &str = "mWakefulness=";
@@ -39,6 +47,14 @@ pub async fn read(device: &Device) -> Result<Screen> {
         Some(false) => Screen::Unlocked,
         None => Screen::Awake,
     })
+}
+
+pub async fn timeout(device: &Device) -> Result<Timeout> {
+    let (user, value) = tokio::try_join!(
+        users::current(device),
+        settings::get(device, settings::SCREEN_TIMEOUT, LineEnds::Guess)
+    )?;
+    Ok(Timeout { user, value })
 }
 
 fn is_awake(power: &Reply) -> Result<bool> {

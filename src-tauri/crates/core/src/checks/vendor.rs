@@ -23,6 +23,14 @@ impl Vendor {
             })
     }
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Xiaomi => "Xiaomi, Redmi and POCO",
+            Self::Oppo => "Oppo, OnePlus and Realme",
+            Self::Vivo => "vivo and iQOO",
+        }
+    }
+
     pub fn settings_remedy(self) -> &'static str {
         match self {
             Self::Xiaomi => {

@@ -136,6 +136,13 @@ impl Backups {
     }
 }
 
+pub(super) fn backup_id(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
 /// For the name of a file that must not replace an earlier one.
 pub(super) fn unique_suffix() -> String {
     Timestamp::now().strftime("%Y%m%d-%H%M%S-%6f").to_string()

@@ -89,6 +89,15 @@ impl Change {
         Self { present, ..change }
     }
 
+    /// The change after the user has given it up.
+    pub fn forgotten(self) -> Self {
+        if self.outcome.is_open() {
+            self.ending(Outcome::Kept)
+        } else {
+            self
+        }
+    }
+
     pub(super) fn because(self, reason: impl Into<String>) -> Self {
         Self {
             reason: Some(reason.into()),

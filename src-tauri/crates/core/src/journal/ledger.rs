@@ -1,6 +1,6 @@
 //! Both copies of a handset's journal, read together and kept in step.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::{
     Journals,
-    backups::BackupFile,
+    backups::{BackupFile, backup_id},
     format::{Entry, Fault, HandsetMark, Journal},
     on_handset,
     standing::Source,
@@ -200,6 +200,20 @@ impl Ledger {
                     .is_none_or(|later| stray.ours.contains(&later.before))
             });
         }
+    }
+
+    pub fn backup_ids(&self) -> Vec<String> {
+        let whole = self
+            .copies
+            .iter()
+            .filter(|copy| copy.stored.is_some())
+            .map(|copy| copy.path.as_path());
+        let damaged = self
+            .damage
+            .iter()
+            .filter(|damage| !damage.is_on_handset)
+            .map(|damage| Path::new(&damage.path));
+        whole.chain(damaged).map(backup_id).collect()
     }
 
     pub fn is_handset_stale(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Changing settings under the lock: record, write, read back.
 
 use super::{
-    Change, Journals, Outcome, Setting, Value, describe,
+    Change, Journals, Outcome, Setting, Stamp, Value, describe,
     format::{Entry, HandsetMark, MAX_VALUE_BYTES},
     ledger::Ledger,
     lock::{self, Locks},
@@ -86,6 +86,19 @@ impl Session<'_> {
     /// Set where the handset could not be locked.
     pub fn warning(&self) -> Option<String> {
         self.locks.warning()
+    }
+
+    /// Who opened the handset's journal, if it has one.
+    pub fn opened(&self) -> Option<Stamp> {
+        self.ledger
+            .on_handset
+            .as_ref()
+            .map(|journal| journal.opened.clone())
+    }
+
+    /// The ids of this computer's backups of the handset.
+    pub fn backups(&self) -> Vec<String> {
+        self.ledger.backup_ids()
     }
 
     /// Whether a settings write has been seen to work since the journal was opened.

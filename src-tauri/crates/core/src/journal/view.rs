@@ -8,8 +8,8 @@ use ts_rs::TS;
 
 use super::{
     Change, Damage, Journals, OnConflict, Outcome, Setting, Stamp,
-    backups::BackupFile,
-    ledger::Ledger,
+    backups::{BackupFile, backup_id},
+    ledger::{HostCopy, Ledger},
     lock::HostLock,
     standing::{self, Present, Source, judge},
 };
@@ -134,16 +134,8 @@ impl Journals {
             }
         }
 
-        let copies = || {
-            ledger
-                .copies
-                .iter()
-                .filter_map(|copy| Some((copy, copy.stored()?)))
-        };
-        let journal = ledger
-            .on_handset
-            .as_ref()
-            .or(copies().next().map(|(_, stored)| stored));
+        let backup = ledger.copies.iter().find_map(HostCopy::stored);
+        let journal = ledger.on_handset.as_ref().or(backup);
         let opened = journal
             .map(|journal| journal.opened.clone())
             .filter(|_| !changes.is_empty());
@@ -152,19 +144,10 @@ impl Journals {
             .filter(|change| change.outcome.is_open())
             .flat_map(|change| [&change.by, &opened]);
         let is_someone_elses = authors.flatten().any(|stamp| stamp.author != self.author);
-        let damaged_paths = ledger
-            .damage
-            .iter()
-            .filter(|damage| !damage.is_on_handset)
-            .map(|damage| Path::new(&damage.path));
         let view = JournalView {
             is_someone_elses,
             are_settings_writable: ledger.journal.settings_writable,
-            backups: copies()
-                .map(|(copy, _)| copy.path.as_path())
-                .chain(damaged_paths)
-                .map(backup_id)
-                .collect(),
+            backups: ledger.backup_ids(),
             damage: ledger.damage.clone(),
             opened,
             changes,
@@ -204,13 +187,6 @@ impl Journals {
             path.display()
         ))
     }
-}
-
-fn backup_id(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
 }
 
 fn describe_backup(BackupFile { path, journal }: BackupFile) -> Backup {

@@ -1,0 +1,89 @@
+//! What the user asks about, and what has been read of a handset so far.
+
+use std::collections::BTreeMap;
+
+use super::{Check, CheckId};
+use crate::{
+    android::{
+        Component, Identity, PackageName, Reading,
+        activities::Activities,
+        gpu::GpuReport,
+        layers::Leftover,
+        run_as::RunAs,
+        screen::{Screen, Timeout},
+        traced::Traced,
+    },
+    mali::Goal,
+};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Request {
+    pub goal: Goal,
+    pub app: Option<Target>,
+}
+
+/// The app to profile.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Target {
+    pub package: PackageName,
+    /// `None` is the app's launcher.
+    pub activity: Option<Component>,
+    /// `None` is the user in the foreground.
+    pub user: Option<u32>,
+}
+
+impl Target {
+    pub fn parse(package: &str, activity: Option<&str>, user: Option<u32>) -> crate::Result<Self> {
+        let package = package.parse()?;
+        let activity = activity
+            .map(|text| Component::parse(&package, text))
+            .transpose()?;
+        Ok(Self {
+            package,
+            activity,
+            user,
+        })
+    }
+}
+
+/// `None` is a fact that has not been read.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Facts {
+    pub identity: Option<Reading<Identity>>,
+    pub gpu: Option<Reading<GpuReport>>,
+    pub traced: Option<Reading<Traced>>,
+    pub statistics: Option<Reading<String>>,
+    pub layers: Option<Reading<Vec<Leftover>>>,
+    pub workload: Option<Workload>,
+    pub screen: Option<Reading<Screen>>,
+    pub screen_timeout: Option<Reading<Timeout>>,
+    /// A settings write has been seen to work.
+    pub are_settings_writable: bool,
+    /// Fixes that were tried and failed. Each stands in for its check until that is met.
+    pub failed_fixes: BTreeMap<CheckId, Check>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Workload {
+    pub user: u32,
+    pub run_as: Reading<RunAs>,
+    pub activities: Reading<Activities>,
+}
+
+impl Facts {
+    pub fn identity(&self) -> Option<&Identity> {
+        self.identity.as_ref()?.known()
+    }
+
+    pub fn android(&self) -> Option<u32> {
+        self.identity()?.android()
+    }
+
+    pub fn activities(&self) -> Option<&Activities> {
+        self.workload.as_ref()?.activities.known()
+    }
+
+    pub fn activity(&self) -> Option<&Component> {
+        self.activities()?.chosen.as_ref()
+    }
+}

@@ -1,0 +1,92 @@
+//! All of one handset's checks, and which of them a request calls for.
+
+use nxready_adb::{DeviceRow, DeviceState};
+
+use super::{
+    Check, CheckId, Facts, Request, Status, connection, graphics, layers, perfetto, statistics,
+    system, workload,
+};
+use crate::{host::HostSystem, mali::Goal};
+
+const AFTER_CONNECTION: [CheckId; 10] = {
+    use CheckId::*;
+    [
+        Android,
+        Permissions,
+        Perfetto,
+        Gpu,
+        Driver,
+        App,
+        Activity,
+        Screen,
+        Statistics,
+        Layers,
+    ]
+};
+
+/// A handset's checks in the wizard's order.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Evaluation {
+    pub checks: Vec<Check>,
+    /// The checks whose facts have not been read yet.
+    pub pending: Vec<CheckId>,
+}
+
+pub fn evaluate(
+    row: &DeviceRow,
+    facts: &Facts,
+    request: &Request,
+    system: HostSystem,
+) -> Evaluation {
+    let connection = connection::connection(row, facts.identity.as_ref(), system);
+    let is_reachable = row.state == DeviceState::Device && connection.status == Status::Pass;
+    let mut evaluation = Evaluation {
+        checks: vec![connection],
+        pending: Vec::new(),
+    };
+    for id in AFTER_CONNECTION {
+        let check = match is_reachable {
+            true => one(id, facts, request),
+            false => Some(id.skip("This needs a working connection to the handset.")),
+        };
+        match (check, facts.failed_fixes.get(&id)) {
+            (Some(check), Some(failure))
+                if !matches!(check.status, Status::Pass | Status::Skip) =>
+            {
+                evaluation.checks.push(failure.clone());
+            }
+            (Some(check), _) => evaluation.checks.push(check),
+            (None, _) => evaluation.pending.push(id),
+        }
+    }
+    evaluation
+}
+
+fn one(id: CheckId, facts: &Facts, Request { goal, app, .. }: &Request) -> Option<Check> {
+    let goal = *goal;
+    Some(match (id, app) {
+        (CheckId::Android, _) => system::android(facts.identity.as_ref()?, goal),
+        (CheckId::Permissions, _) => {
+            system::permissions(facts.identity.as_ref()?, facts.are_settings_writable)
+        }
+        (CheckId::Perfetto, _) if !goal.needs_perfetto() => {
+            id.skip("Hardware counters don't need Perfetto.")
+        }
+        (CheckId::Perfetto, _) => perfetto::perfetto(facts.traced.as_ref()?, facts.identity()),
+        (CheckId::Gpu, _) => graphics::gpu(facts.gpu.as_ref()?, goal),
+        (CheckId::Driver, _) => graphics::driver(facts.gpu.as_ref()?, goal),
+        (CheckId::App | CheckId::Activity | CheckId::Screen, None) => id.skip("No app is chosen."),
+        (CheckId::App, Some(target)) => workload::app(facts.workload.as_ref()?, target),
+        (CheckId::Activity, Some(target)) => workload::activity(facts.workload.as_ref()?, target),
+        (CheckId::Screen, Some(_)) => workload::screen(facts.screen.as_ref()?),
+        (CheckId::Statistics, _) if goal != Goal::Nx => id.skip(format!(
+            "The statistics mode has no bearing on {}.",
+            goal.title()
+        )),
+        (CheckId::Statistics, _) => statistics::statistics(facts.statistics.as_ref()?),
+        (CheckId::Layers, _) => layers::layers(facts.layers.as_ref()?),
+        (CheckId::Streamline | CheckId::Adb | CheckId::Connection | CheckId::Requirements, _) => {
+            return None;
+        }
+    })
+}

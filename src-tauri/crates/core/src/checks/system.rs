@@ -1,0 +1,45 @@
+//! The `android` and `permissions` checks.
+
+use super::{Check, CheckId, vendor::Vendor};
+use crate::{
+    android::{Identity, Reading},
+    mali::{Capability, Goal, Judgement, min_android},
+};
+
+pub fn android(identity: &Reading<Identity>, goal: Goal) -> Check {
+    let id = CheckId::Android;
+    id.judge(identity, |identity| {
+        let least = min_android(goal);
+        let Some(major) = identity.android() else {
+            return id.unknown(
+                "The handset does not say which version of Android it runs.",
+                format!(
+                    "Look under About phone in its Settings: you need Android {least} or later."
+                ),
+            );
+        };
+        let Judgement { met, finding, .. } = Judgement::of_android(major, goal);
+        let update =
+            format!("the handset's system updates, or use one with Android {least} or later.");
+        match met {
+            Capability::Yes => id.pass(finding),
+            Capability::Unknown => id.unknown(
+                finding,
+                format!("Try a capture. If it fails, install {update}"),
+            ),
+            Capability::No => id.fail(finding, format!("Install {update}")),
+        }
+    })
+}
+
+pub fn permissions(identity: &Reading<Identity>, are_settings_writable: bool) -> Check {
+    let id = CheckId::Permissions;
+    id.judge(identity, |identity| match Vendor::of(identity) {
+        _ if are_settings_writable => id.pass("A test showed that adb may write this handset's settings, as Streamline must."),
+        None => id.pass("This brand is not known to keep Streamline from writing settings."),
+        Some(vendor) => id.warn(
+            format!("{} handsets can pass every other check and still refuse the settings that Streamline writes.", vendor.name()),
+            format!("{} Preparing the handset tests this with a harmless write.", vendor.settings_remedy()),
+        ),
+    })
+}

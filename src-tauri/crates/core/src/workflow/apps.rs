@@ -1,0 +1,43 @@
+//! The apps that Streamline could attach to.
+
+use futures_util::future::try_join_all;
+use schemars::JsonSchema;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Engine, Handset};
+use crate::{
+    Result,
+    android::{Component, Device, PackageName, activities, packages, users},
+};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+pub struct App {
+    pub package: PackageName,
+    /// The likeliest launcher. Null if it has none.
+    pub activity: Option<Component>,
+    pub launchers: Vec<Component>,
+}
+
+impl Engine {
+    /// Debuggable apps, sorted by name. `user` defaults to the one in the foreground.
+    pub async fn apps(&self, handset: &Handset, user: Option<u32>) -> Result<Vec<App>> {
+        let device = handset.device()?;
+        // The dump covers every user, so it need not wait to learn which one counts.
+        let (dump, user) = tokio::try_join!(
+            packages::dump(device),
+            users::chosen_or_current(device, user)
+        )?;
+        let names = packages::debuggable(device, dump, user).await?;
+        try_join_all(names.into_iter().map(|name| app(device, name, user))).await
+    }
+}
+
+async fn app(device: &Device, package: PackageName, user: u32) -> Result<App> {
+    let found = activities::resolve(device, &package, user, None).await?;
+    Ok(App {
+        package,
+        activity: found.chosen,
+        launchers: found.launchers,
+    })
+}

@@ -1,0 +1,174 @@
+//! Checking a handset. This never writes to it.
+
+use futures_util::future::join_all;
+use schemars::JsonSchema;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Engine, Handset, Topic};
+use crate::{
+    Error, Result,
+    android::{Component, Reading},
+    checks::{self, Check, Facts, Request, Status, Verdict, graphics::GpuSummary},
+    host::HostSystem,
+    journal::{Change, Damage, JournalView, Stamp},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS, JsonSchema)]
+pub struct HandsetReport {
+    pub id: String,
+    pub serial: String,
+    pub state: String,
+    pub model: Option<String>,
+    /// As the handset names its version.
+    pub android: Option<String>,
+    pub verdict: Verdict,
+    pub checks: Vec<Check>,
+    #[serde(flatten)]
+    pub graphics: GpuSummary,
+    pub activity: Option<Component>,
+    /// The journal's changes, newest first.
+    pub changes: Vec<Change>,
+    /// Who opened the journal, and when.
+    pub opened: Option<Stamp>,
+    pub damage: Vec<Damage>,
+    pub warnings: Vec<String>,
+    /// Why `prepare` did not finish.
+    pub error: Option<Error>,
+}
+
+impl HandsetReport {
+    /// `journal` is `None` for a handset that could not be asked.
+    pub fn new(
+        handset: &Handset,
+        facts: &Facts,
+        journal: Option<&Result<JournalView>>,
+        request: &Request,
+    ) -> Self {
+        let row = handset.row();
+        let evaluation = checks::evaluate(row, facts, request, HostSystem::CURRENT);
+        let least = if evaluation.pending.is_empty() {
+            Verdict::Ready
+        } else {
+            Verdict::Unknown
+        };
+        let (view, warnings) = match journal {
+            Some(Ok(view)) => (view.clone(), Vec::new()),
+            Some(Err(error)) => (
+                JournalView::default(),
+                vec![format!("The open changes could not be read. {error}")],
+            ),
+            None => Default::default(),
+        };
+        Self {
+            id: handset.id.clone(),
+            serial: row.serial.clone(),
+            state: row.state.to_string(),
+            model: handset.model(),
+            android: facts
+                .identity()
+                .map(|identity| identity.release.clone())
+                .filter(|name| !name.is_empty()),
+            verdict: Verdict::of(&evaluation.checks).max(least),
+            checks: evaluation.checks,
+            graphics: GpuSummary::of(facts.gpu.as_ref().and_then(Reading::known), facts.android()),
+            activity: facts.activity().cloned(),
+            changes: view.changes,
+            opened: view.opened,
+            damage: view.damage,
+            warnings,
+            error: None,
+        }
+    }
+
+    /// The first of the most pressing checks, unless all is well.
+    pub fn first_reason(&self) -> Option<&Check> {
+        self.checks
+            .iter()
+            .rev()
+            .max_by_key(|check| check.status)
+            .filter(|check| check.status > Status::Pass)
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        let damage = self.damage.first().map(Damage::to_error);
+        let errors = self
+            .error
+            .iter()
+            .chain(&damage)
+            .map(|error| error.kind.exit_code());
+        super::worst_exit_code(errors.chain([self.verdict.exit_code()]))
+    }
+}
+
+/// All that is known of a handset at one moment.
+pub(super) struct Inspection {
+    pub facts: Facts,
+    pub journal: Option<Result<JournalView>>,
+}
+
+impl Inspection {
+    pub fn report(&self, handset: &Handset, request: &Request) -> HandsetReport {
+        HandsetReport::new(handset, &self.facts, self.journal.as_ref(), request)
+    }
+}
+
+impl Engine {
+    pub async fn check(&self, handset: &Handset, request: &Request) -> HandsetReport {
+        self.inspect(handset, request)
+            .await
+            .report(handset, request)
+    }
+
+    pub(super) async fn inspect(&self, handset: &Handset, request: &Request) -> Inspection {
+        let mut inspection = Inspection {
+            facts: Facts::default(),
+            journal: None,
+        };
+        // A handset that can't say who it is would keep every other command waiting in turn.
+        let is_alive = async {
+            match handset.identity().await {
+                Err(error) if error.kind == crate::ErrorKind::Timeout => Err(()),
+                _ => Ok(()),
+            }
+        };
+        let topics = Topic::needed_for(request);
+        let read = async {
+            self.refresh(&mut inspection, handset, &topics, request)
+                .await;
+            Ok(())
+        };
+        tokio::try_join!(biased; is_alive, read).ok();
+        inspection.facts.identity = Some(handset.identity_reading().await.clone());
+        inspection
+    }
+
+    /// Reads these topics and the journal, all at once.
+    pub(super) async fn refresh(
+        &self,
+        inspection: &mut Inspection,
+        handset: &Handset,
+        topics: &[Topic],
+        request: &Request,
+    ) {
+        let reads: Vec<_> = topics
+            .iter()
+            .map(|topic| self.read(handset, *topic, request))
+            .collect();
+        let (facts, journal) = tokio::join!(biased; join_all(reads), self.view_journal(handset));
+        facts
+            .into_iter()
+            .flatten()
+            .for_each(|fact| fact.store(&mut inspection.facts));
+        inspection.facts.are_settings_writable |= journal
+            .as_ref()
+            .is_ok_and(|view| view.are_settings_writable);
+        inspection.journal = handset.known_identity().map(|_| journal);
+    }
+
+    pub async fn view_journal(&self, handset: &Handset) -> Result<JournalView> {
+        self.journals()
+            .view(handset.device()?, handset.identity().await?)
+            .await
+    }
+}

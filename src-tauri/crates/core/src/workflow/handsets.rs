@@ -1,0 +1,296 @@
+//! From adb's rows to handsets. One phone on USB and Wi-Fi is two or three rows, and one handset.
+
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use futures_util::future::{BoxFuture, join_all};
+use nxready_adb::{DeviceRow, DeviceState};
+use schemars::JsonSchema;
+use serde::Serialize;
+use tokio::{
+    sync::OnceCell,
+    time::{Instant, sleep, timeout},
+};
+use ts_rs::TS;
+
+use super::Engine;
+use crate::{
+    Error, ErrorKind, Result,
+    android::{Device, Identity, Reading, identity},
+    checks::connection,
+    host::HostSystem,
+    text,
+};
+
+/// How long a wireless row waits to learn whether a USB row is the same phone.
+const USB_PATIENCE: Duration = Duration::from_secs(1);
+
+/// One row of adb's list.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+pub struct ListedRow {
+    /// The serial, with `#` and adb's transport id added where rows share one.
+    pub id: String,
+    pub serial: String,
+    pub state: String,
+    pub model: Option<String>,
+    #[serde(skip)]
+    pub row: DeviceRow,
+}
+
+pub fn list_rows(rows: &[DeviceRow]) -> Vec<ListedRow> {
+    let list = |(index, row): (usize, &DeviceRow)| {
+        let is_shared = rows
+            .iter()
+            .filter(|other| other.serial == row.serial)
+            .count()
+            > 1;
+        let number = row.transport_id.unwrap_or(index as u64 + 1);
+        ListedRow {
+            id: if is_shared {
+                format!("{}#{number}", row.serial)
+            } else {
+                row.serial.clone()
+            },
+            serial: row.serial.clone(),
+            state: row.state.to_string(),
+            model: row.model.clone(),
+            row: row.clone(),
+        }
+    };
+    rows.iter().enumerate().map(list).collect()
+}
+
+/// One connection to a handset, in any state. Cheap to clone.
+#[derive(Clone)]
+pub struct Handset {
+    pub id: String,
+    device: Device,
+    identity: Arc<OnceCell<Reading<Identity>>>,
+}
+
+impl Handset {
+    pub fn row(&self) -> &DeviceRow {
+        self.device.row()
+    }
+
+    /// Fails, with the remedy, unless adb can send it commands.
+    pub fn device(&self) -> Result<&Device> {
+        connection::obstacle(self.row(), HostSystem::CURRENT).map_or(Ok(&self.device), Err)
+    }
+
+    /// Read once for each `Handset`, even if that fails: a silent handset is waited for only once.
+    pub async fn identity_reading(&self) -> &Reading<Identity> {
+        let read = async {
+            let device = self.device.recorded();
+            let identity = match self.device() {
+                Ok(_) => identity::read(&device).await,
+                Err(error) => Err(error),
+            };
+            device.reading(identity)
+        };
+        self.identity.get_or_init(|| read).await
+    }
+
+    pub async fn identity(&self) -> Result<&Identity> {
+        self.identity_reading()
+            .await
+            .value
+            .as_ref()
+            .map_err(Error::clone)
+    }
+
+    pub fn known_identity(&self) -> Option<&Identity> {
+        self.identity.get()?.known()
+    }
+
+    /// The model as its maker spells it, else as adb does.
+    pub fn model(&self) -> Option<String> {
+        let own = self
+            .known_identity()
+            .map(|identity| identity.model.clone())
+            .filter(|model| !model.is_empty());
+        own.or_else(|| Some(self.row().model.as_ref()?.replace('_', " ")))
+    }
+}
+
+impl Engine {
+    /// Every row that adb lists.
+    pub async fn rows(&self) -> Result<Vec<ListedRow>> {
+        let rows = match self.client().devices().await {
+            Err(nxready_adb::Error::NoServer { .. }) => {
+                self.ensure_server().await?;
+                self.client().devices().await
+            }
+            rows => rows,
+        };
+        Ok(list_rows(&rows.map_err(|error| self.server_error(&error))?))
+    }
+
+    pub fn handset(&self, listed: &ListedRow) -> Handset {
+        Handset {
+            id: listed.id.clone(),
+            device: Device::new(self.client(), &listed.row),
+            identity: Arc::default(),
+        }
+    }
+
+    /// One future for each row, so that a silent handset holds up no other. A second route to a
+    /// handset gives `None`.
+    pub async fn each_handset(&self) -> Result<Vec<BoxFuture<'static, Option<Handset>>>> {
+        Ok(distinct(
+            self.rows()
+                .await?
+                .iter()
+                .map(|row| self.handset(row))
+                .collect(),
+        ))
+    }
+
+    /// The handset with this id or serial, or with no wish the only one.
+    pub async fn select(&self, wanted: Option<&str>) -> Result<Handset> {
+        let all: Vec<Handset> = self
+            .rows()
+            .await?
+            .iter()
+            .map(|row| self.handset(row))
+            .collect();
+        let matching = |is_match: &dyn Fn(&Handset) -> bool| {
+            all.iter()
+                .filter(|h| is_match(h))
+                .cloned()
+                .collect::<Vec<_>>()
+        };
+        let mut found = matching(&|handset| wanted.is_none_or(|id| handset.id == id));
+        if found.is_empty() {
+            found = matching(&|handset| Some(handset.row().serial.as_str()) == wanted);
+        }
+        let found: Vec<Handset> = join_all(distinct(found))
+            .await
+            .into_iter()
+            .flatten()
+            .collect();
+        let ids = |handsets: &[Handset]| {
+            text::list(&handsets.iter().map(|h| h.id.as_str()).collect::<Vec<_>>())
+        };
+        match (found.as_slice(), wanted) {
+            ([only], _) => Ok(over_usb(only, &all).await.unwrap_or(only).clone()),
+            ([], None) => Err(connection::no_handset(HostSystem::CURRENT)),
+            ([], Some(id)) => {
+                let remedy = match all.is_empty() {
+                    true => connection::no_handset(HostSystem::CURRENT).remedy,
+                    false => format!("Connect it, or choose from those that are: {}.", ids(&all)),
+                };
+                Err(Error::new(
+                    ErrorKind::NoHandset,
+                    format!("No handset {id:?} is connected."),
+                    remedy,
+                ))
+            }
+            (several, _) => Err(Error::new(
+                ErrorKind::SeveralHandsets,
+                format!(
+                    "{} handsets are connected: {}.",
+                    several.len(),
+                    ids(several)
+                ),
+                "Choose one with -s.",
+            )),
+        }
+    }
+
+    /// Finds a handset after it may have been replugged or restarted, waiting one time-out for it.
+    pub async fn find_again(&self, earlier: &Handset) -> Result<Handset> {
+        let was = earlier.identity().await?;
+        let deadline = Instant::now() + self.client().timeout();
+        loop {
+            let rows = self.rows().await.unwrap_or_default();
+            let may_be_it = |listed: &&ListedRow| {
+                listed.row.state == DeviceState::Device && listed.model == earlier.row().model
+            };
+            let mut candidates: Vec<Handset> = rows
+                .iter()
+                .filter(may_be_it)
+                .map(|row| self.handset(row))
+                .collect();
+            // The old route is the likeliest, and asking it first leaves the others alone.
+            candidates.sort_by_key(|handset| {
+                (
+                    handset.row().serial != earlier.row().serial,
+                    handset.row().is_wireless(),
+                )
+            });
+            let mut restarted = None;
+            for handset in &candidates {
+                match handset.identity().await {
+                    Ok(now) if now.is_same_boot(was) => return Ok(handset.clone()),
+                    Ok(now) if now.serial == was.serial => restarted = restarted.or(Some(handset)),
+                    _ => {}
+                }
+            }
+            match restarted {
+                Some(handset) => return Ok(handset.clone()),
+                None if Instant::now() < deadline => sleep(Duration::from_millis(250)).await,
+                None => {
+                    let message = format!(
+                        "Handset {} is no longer connected, so its changes stay open.",
+                        earlier.id
+                    );
+                    return Err(Error::new(
+                        ErrorKind::NoHandset,
+                        message,
+                        "Reconnect it and restore it (`nxready restore`).",
+                    ));
+                }
+            }
+        }
+    }
+}
+
+fn distinct(handsets: Vec<Handset>) -> Vec<BoxFuture<'static, Option<Handset>>> {
+    let handsets: Arc<[Handset]> = handsets.into();
+    let claimed = Arc::new(Mutex::new(HashSet::new()));
+    let resolve = |index: usize| -> BoxFuture<'static, _> {
+        let (handsets, claimed) = (handsets.clone(), claimed.clone());
+        Box::pin(async move {
+            let handset = &handsets[index];
+            if handsets.len() > 1
+                && handset.row().is_wireless()
+                && let Ok(identity) = handset.identity().await
+            {
+                let has_usb = over_usb(handset, &handsets).await.is_some();
+                let key = (identity.serial.clone(), identity.boot_id.clone());
+                if has_usb
+                    || !claimed
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .insert(key)
+                {
+                    return None;
+                }
+            }
+            Some(handset.clone())
+        })
+    };
+    (0..handsets.len()).map(resolve).collect()
+}
+
+/// The USB row of a handset that `wireless` reaches over the network.
+async fn over_usb<'a>(wireless: &Handset, all: &'a [Handset]) -> Option<&'a Handset> {
+    let may_be_it =
+        |other: &&Handset| !other.row().is_wireless() && other.row().model == wireless.row().model;
+    let candidates: Vec<&Handset> = all.iter().filter(may_be_it).collect();
+    if !wireless.row().is_wireless() || candidates.is_empty() {
+        return None;
+    }
+    let identity = wireless.identity().await.ok()?;
+    let asked: Vec<_> = candidates.iter().map(|other| other.identity()).collect();
+    timeout(USB_PATIENCE, join_all(asked)).await.ok();
+    candidates.into_iter().find(|other| {
+        other
+            .known_identity()
+            .is_some_and(|other| other.is_same_boot(identity))
+    })
+}

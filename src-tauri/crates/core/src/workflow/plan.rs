@@ -1,0 +1,149 @@
+//! Which writes a wish takes, so that the user sees them before they are made. Pure.
+
+use std::time::Duration;
+
+use crate::{
+    Result,
+    android::{Reading, traced::Service},
+    checks::{CheckId, Facts, Mode, vendor::Vendor},
+    journal::{Change, Setting, Value},
+    mali::Goal,
+};
+
+/// The screen time-out that keeps a handset awake: the longest that Android's own menu offers.
+/// "Stay on" is no use, as it does nothing on battery.
+pub const KEEP_AWAKE: Duration = Duration::from_secs(30 * 60);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Wishes {
+    pub perfetto: bool,
+    pub mode: Option<Mode>,
+    pub keep_awake: bool,
+    pub clear_layers: bool,
+    /// Settle the `permissions` check even if nothing else is to be written.
+    pub test_settings: bool,
+}
+
+impl Wishes {
+    /// What a goal needs, with `mode` for NX statistics.
+    pub fn for_goal(goal: Goal, mode: Mode) -> Self {
+        Self {
+            perfetto: goal.needs_perfetto(),
+            mode: (goal == Goal::Nx).then_some(mode),
+            ..Self::default()
+        }
+    }
+}
+
+/// Writes in the order in which they are made. Each is read again under the lock.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Plan {
+    pub(super) writes: Vec<Write>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Write {
+    pub setting: Setting,
+    /// `None` also where it could not be read.
+    pub from: Value,
+    pub to: Value,
+}
+
+impl Plan {
+    /// Fails if a wish rests on a fact that could not be read.
+    pub fn new(wishes: Wishes, facts: &Facts) -> Result<Self> {
+        let mut plan = Self::default();
+        let mut add =
+            |setting, from: Value, to: Value| plan.writes.push(Write { setting, from, to });
+
+        // Layers come first: a running capture forbids them, and then nothing else is touched.
+        if wishes.clear_layers {
+            for leftover in required(&facts.layers)?.into_iter().flatten() {
+                if let Some(setting) = Setting::of_layer_key(leftover.key) {
+                    add(setting, Some(leftover.value.clone()), setting.cleared());
+                }
+            }
+        }
+        let traced = facts.traced.as_ref().and_then(Reading::known);
+        if wishes.perfetto
+            && traced
+                .is_none_or(|traced| traced.service != Service::Running && traced.enable != "1")
+        {
+            add(
+                Setting::Traced,
+                traced.map(|traced| traced.enable.clone()),
+                Some("1".into()),
+            );
+        }
+        let mode = facts.statistics.as_ref().and_then(Reading::known);
+        if let Some(wanted) = wishes
+            .mode
+            .map(|mode| mode.to_string())
+            .filter(|wanted| mode != Some(wanted))
+        {
+            add(Setting::StatisticsMode, mode.cloned(), Some(wanted));
+        }
+        if wishes.keep_awake
+            && let Some(timeout) = required(&facts.screen_timeout)?
+        {
+            let millis = timeout
+                .value
+                .as_ref()
+                .and_then(|text| text.trim().parse::<u128>().ok());
+            if millis.is_none_or(|millis| millis < KEEP_AWAKE.as_millis()) {
+                add(
+                    Setting::ScreenTimeout { user: timeout.user },
+                    timeout.value.clone(),
+                    Some(KEEP_AWAKE.as_millis().to_string()),
+                );
+            }
+        }
+
+        let is_in_doubt =
+            !facts.are_settings_writable && facts.identity().and_then(Vendor::of).is_some();
+        if is_in_doubt && (wishes.test_settings || !plan.is_empty()) {
+            plan.writes.insert(
+                0,
+                Write {
+                    setting: Setting::WriteProbe,
+                    from: None,
+                    to: Some("1".into()),
+                },
+            );
+        }
+        Ok(plan)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.writes.is_empty()
+    }
+
+    pub fn changes(&self) -> Vec<Change> {
+        let planned = |write: &Write| {
+            let mut change = Change::planned(write.setting, write.from.clone(), write.to.clone());
+            if write.setting == Setting::WriteProbe {
+                change.reason =
+                    Some("Nothing reads this setting, and it is removed again at once.".into());
+            }
+            change
+        };
+        self.writes.iter().map(planned).collect()
+    }
+}
+
+fn required<T>(reading: &Option<Reading<T>>) -> Result<Option<&T>> {
+    reading
+        .as_ref()
+        .map(|reading| reading.value.as_ref().map_err(Clone::clone))
+        .transpose()
+}
+
+/// The check that fails when the handset refuses a write to `setting`.
+pub(super) fn check_of(setting: Setting) -> CheckId {
+    match setting {
+        Setting::Traced | Setting::GpuProducer => CheckId::Perfetto,
+        Setting::StatisticsMode => CheckId::Statistics,
+        Setting::LayerProperty => CheckId::Layers,
+        _ => CheckId::Permissions,
+    }
+}

@@ -1,0 +1,123 @@
+//! Reading facts, a topic at a time: a check reads them all at once, and `live` each at its pace.
+
+use super::{Engine, Handset};
+use crate::{
+    Result,
+    android::{
+        Device, LineEnds, Reading, activities,
+        gpu::GpuReport,
+        layers::{self, Leftover},
+        properties, run_as,
+        screen::{self, Screen, Timeout},
+        traced::{self, Traced},
+        users,
+    },
+    checks::{Facts, Request, Target, Workload},
+    mali::Goal,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Gpu,
+    Workload,
+    Traced,
+    Statistics,
+    Screen,
+    Layers,
+    /// No check needs it, but keeping the screen awake does.
+    ScreenTimeout,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Fact {
+    Gpu(Reading<GpuReport>),
+    Workload(Workload),
+    Traced(Reading<Traced>),
+    Statistics(Reading<String>),
+    Screen(Reading<Screen>),
+    Layers(Reading<Vec<Leftover>>),
+    ScreenTimeout(Reading<Timeout>),
+}
+
+impl Topic {
+    /// The topics that a request's checks need, the slowest first.
+    pub fn needed_for(request: &Request) -> Vec<Self> {
+        let has_app = request.app.is_some();
+        let topics = [
+            (Self::Gpu, true),
+            (Self::Workload, has_app),
+            (Self::Traced, request.goal.needs_perfetto()),
+            (Self::Statistics, request.goal == Goal::Nx),
+            (Self::Screen, has_app),
+            (Self::Layers, true),
+        ];
+        topics
+            .into_iter()
+            .filter_map(|(topic, is_needed)| is_needed.then_some(topic))
+            .collect()
+    }
+}
+
+impl Fact {
+    pub fn store(self, facts: &mut Facts) {
+        match self {
+            Self::Gpu(reading) => facts.gpu = Some(reading),
+            Self::Workload(workload) => facts.workload = Some(workload),
+            Self::Traced(reading) => facts.traced = Some(reading),
+            Self::Statistics(reading) => facts.statistics = Some(reading),
+            Self::Screen(reading) => facts.screen = Some(reading),
+            Self::Layers(reading) => facts.layers = Some(reading),
+            Self::ScreenTimeout(reading) => facts.screen_timeout = Some(reading),
+        }
+    }
+}
+
+impl Engine {
+    /// `None` if the handset takes no commands, or the topic needs an app and there is none.
+    pub async fn read(&self, handset: &Handset, topic: Topic, request: &Request) -> Option<Fact> {
+        let device = &handset.device().ok()?.recorded();
+        Some(match topic {
+            Topic::Gpu => Fact::Gpu(
+                self.probe_gpu(handset)
+                    .await
+                    .unwrap_or_else(|error| device.reading(Err(error))),
+            ),
+            Topic::Workload => Fact::Workload(read_workload(device, request.app.as_ref()?).await),
+            Topic::Traced => Fact::Traced(device.reading(traced::read(device).await)),
+            Topic::Statistics => Fact::Statistics(device.reading(read_statistics(device).await)),
+            Topic::Screen => Fact::Screen(device.reading(screen::read(device).await)),
+            Topic::Layers => Fact::Layers(device.reading(layers::leftovers(device).await)),
+            Topic::ScreenTimeout => {
+                Fact::ScreenTimeout(device.reading(screen::timeout(device).await))
+            }
+        })
+    }
+}
+
+pub(super) async fn read_statistics(device: &Device) -> Result<String> {
+    properties::get(device, properties::STATISTICS_MODE, LineEnds::Guess).await
+}
+
+pub(super) async fn read_workload(device: &Device, target: &Target) -> Workload {
+    let user = users::chosen_or_current(device, target.user).await;
+    let (for_app, for_activity) = (device.recorded(), device.recorded());
+    let (run_as, activities) = tokio::join!(
+        async { run_as::probe(&for_app, &target.package, user.clone()?).await },
+        async {
+            activities::resolve(
+                &for_activity,
+                &target.package,
+                user.clone()?,
+                target.activity.as_ref(),
+            )
+            .await
+        },
+    );
+    let mut run_as = for_app.reading(run_as);
+    run_as.evidence.splice(..0, device.take_evidence());
+    Workload {
+        user: user.unwrap_or(users::OWNER),
+        run_as,
+        activities: for_activity.reading(activities),
+    }
+}
