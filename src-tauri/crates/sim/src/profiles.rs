@@ -1,6 +1,8 @@
 //! Ready-made handsets. Their names, serial numbers and apps are all made up.
 
-use crate::{Activity, Category, Gpu, Package, State, demo};
+use std::time::Duration;
+
+use crate::{Activity, Category, Gpu, GpuClock, Pacing, Package, RenderStages, State, demo};
 
 /// A debuggable app with one launcher, `.MainActivity`. Every profile has it.
 pub const NX_APP: &str = "com.example.neuralupscale";
@@ -28,6 +30,7 @@ pub fn nx_phone() -> State {
     let gpu = Gpu::mali("Mali-G2-Ultra-NX MC16", "r56p0-15bet0").with_nx_extensions();
     let mut state = handset(demo::NX_PHONE, "Demo NX Phone", 16, gpu);
     state.build_props.remove("persist.traced.enable");
+    state.rendering.short_history = true;
     state.reboot();
     state
 }
@@ -48,6 +51,8 @@ pub fn older_mali_phone() -> State {
     state.set_setting("global/gpu_debug_app", Some(UNREAL_APP));
     state.set_setting("global/gpu_debug_layers", Some("VK_LAYER_ARM_LWI"));
     state.set_setting("global/gpu_debug_layers_gles", Some("libGLESLayerLWI.so"));
+    state.rendering.clock = GpuClock::FtraceOnly;
+    state.rendering.throttles_after = Some(Duration::from_secs(20));
     state
 }
 
@@ -56,6 +61,7 @@ pub fn no_perfetto_phone() -> State {
     let gpu = Gpu::mali("Mali-G2-Premium-NX MC8", "r56p0-18eac0").with_nx_extensions();
     let mut state = handset("DEMO-NO-PERFETTO", "Demo Phone Without Perfetto", 16, gpu);
     state.remove_perfetto();
+    state.rendering.clock = GpuClock::Hidden;
     state
 }
 
@@ -65,11 +71,17 @@ pub fn rockchip_board() -> State {
     let mut state = handset("DEMO-ROCKCHIP", "Demo Rockchip Board", 12, gpu);
     state.set_build_prop("ro.build.type", "userdebug");
     state.set_build_prop("ro.debuggable", "1");
+    state.rendering.refresh_hz = 60;
+    state.rendering.clock = GpuClock::Rockchip;
+    state.rendering.render_stages = RenderStages::Missing;
     state
 }
 
 pub fn non_mali_phone() -> State {
-    handset("DEMO-NON-MALI", "Demo Non-Mali Phone", 15, Gpu::adreno())
+    let mut state = handset("DEMO-NON-MALI", "Demo Non-Mali Phone", 15, Gpu::adreno());
+    state.rendering.clock = GpuClock::Hidden;
+    state.rendering.render_stages = RenderStages::Silent;
+    state
 }
 
 /// Shows its "Allow USB debugging?" prompt. Behind it is an NX phone whose `traced` runs.
@@ -125,10 +137,13 @@ fn apps() -> [Package; 7] {
         Package::system("com.android.camera2"),
         Package {
             version_code: 42,
+            pacing: Pacing::steady(60).warming_up(Duration::from_secs(6)),
             ..Package::debuggable(NX_APP)
         },
         Package {
             activities: vec![Activity::launcher("com.epicgames.unreal.SplashActivity")],
+            pacing: Pacing::steady(40)
+                .stuttering(Duration::from_secs(5), Duration::from_millis(100)),
             ..Package::debuggable(UNREAL_APP)
         },
         two_launchers,

@@ -204,7 +204,10 @@ impl State {
         match path {
             "/proc/sys/kernel/random/boot_id" => Ok(format!("{}\n", self.boot_id).into()),
             "/proc/uptime" => Ok(format!("{:.2} 0.00\n", self.uptime.as_secs_f64()).into()),
-            _ => self.files.read(path).map(<[u8]>::to_vec),
+            _ => match self.gpu_clock_node() {
+                (node, text) if node == path => text.map(Vec::from).ok_or(FileError::Denied),
+                _ => self.files.read(path).map(<[u8]>::to_vec),
+            },
         }
     }
 

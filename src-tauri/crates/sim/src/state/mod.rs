@@ -7,6 +7,7 @@ mod init;
 mod packages;
 mod processes;
 mod quirks;
+mod rendering;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -20,7 +21,10 @@ pub use self::init::Traced;
 pub use self::packages::{Activity, Category, Crash, Package};
 pub(crate) use self::packages::{FIRST_APP_ID, UIDS_PER_USER};
 pub use self::processes::{Launch, Process, SHELL_UID};
-pub use self::quirks::{Behaviour, Override, Quirks, Refusal, RunAsFault, SettingsGuard};
+pub use self::quirks::{
+    Behaviour, Override, Quirks, Refusal, RunAsFault, SettingsGuard, TraceFault,
+};
+pub use self::rendering::{GpuClock, Pacing, RenderStages, Rendering};
 use crate::Costs;
 
 /// The model of one handset. Start from one of the [`profiles`](crate::profiles).
@@ -46,6 +50,7 @@ pub struct State {
     pub other_gpus: Vec<Gpu>,
     pub traced: Traced,
     pub screen: Screen,
+    pub rendering: Rendering,
     /// Android's users and profiles: their names by id.
     pub users: BTreeMap<u32, String>,
     pub current_user: u32,

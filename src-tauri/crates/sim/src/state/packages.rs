@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::State;
+use super::{Pacing, State};
 
 pub(crate) const FIRST_APP_ID: u32 = 10_000;
 pub(crate) const UIDS_PER_USER: u32 = 100_000;
@@ -23,6 +23,7 @@ pub struct Package {
     pub activities: Vec<Activity>,
     /// Set if it dies soon after each launch.
     pub crash: Option<Crash>,
+    pub pacing: Pacing,
     /// Its uid for user 0. [`State::install`] picks one if this is 0.
     pub app_id: u32,
     /// How often it has been installed. Its path changes each time.

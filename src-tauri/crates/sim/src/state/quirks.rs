@@ -34,6 +34,7 @@ pub struct Quirks {
     pub missing_tools: BTreeSet<String>,
     pub vkjson: Vkjson,
     pub run_as: Option<RunAsFault>,
+    pub trace: Option<TraceFault>,
     /// Samsung's Secure Folder: listing packages without `--user` trips over user 150.
     pub secure_folder: bool,
     /// `dumpsys package` has blank and unindented lines inside each package's block.
@@ -82,6 +83,16 @@ pub enum SettingsGuard {
     Xiaomi,
     /// "Permission monitoring" is on.
     Oppo,
+}
+
+/// The ways in which `perfetto` fails to record and still exits 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TraceFault {
+    ServiceError,
+    /// It says that it wrote the trace, and wrote nothing.
+    Empty,
+    Cut,
+    Garbled,
 }
 
 /// The failures of `run-as` that don't follow from the package itself.

@@ -1,12 +1,16 @@
 //! `dumpsys`, and those of its services that have little to say. Real dumps are far longer.
 
 use super::options::Options;
-use super::package_dump;
+use super::{frames, package_dump};
 use crate::{Reply, Screen, State};
 
 pub fn run(state: &mut State, args: &[&str]) -> Reply {
     match Options::parse(args, &["-t"]).operands {
         ["SurfaceFlinger"] => surface_flinger(state),
+        ["SurfaceFlinger", "--list"] => frames::list(state),
+        ["SurfaceFlinger", "--latency", layer] => frames::latency(state, layer),
+        ["SurfaceFlinger", "--latency"] => frames::latency(state, ""),
+        ["thermalservice"] if state.android >= 10 => frames::thermal(state),
         ["activity", "activities"] => activities(state),
         ["package", args @ ..] => package_dump::run(state, args),
         ["power"] => power(state),

@@ -28,9 +28,7 @@ pub fn ls(state: &mut State, args: &[&str]) -> Reply {
 /// Programs are not stored as files, but one can ask whether they are there.
 fn is_program(state: &State, path: &str) -> bool {
     match path.strip_prefix("/system/bin/") {
-        Some("traced" | "traced_probes" | "perfetto") => {
-            state.android >= 9 && super::has(state, "perfetto")
-        }
+        Some("traced" | "traced_probes" | "perfetto") => super::has(state, "perfetto"),
         Some(program) => super::has(state, program) && super::instant_tool(program).is_some(),
         None => false,
     }

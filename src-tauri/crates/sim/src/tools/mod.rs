@@ -8,12 +8,14 @@ mod am;
 mod dumpsys;
 mod files;
 mod filters;
+mod frames;
 mod gpu;
 mod install;
 mod intents;
 mod logcat;
 mod options;
 mod package_dump;
+mod perfetto;
 mod pm;
 mod processes;
 mod props;
@@ -52,7 +54,10 @@ pub fn run<'a>(argv: &'a [&'a str], io: &'a Io) -> BoxFuture<'a, Option<Reply>> 
 }
 
 fn has(state: &State, program: &str) -> bool {
-    let is_too_new = state.android < 7 && matches!(program, "cmd" | "flock");
+    let is_too_new = matches!(
+        (program, state.android),
+        ("cmd" | "flock", ..7) | ("perfetto", ..9)
+    );
     !is_too_new && !state.quirks.missing_tools.contains(program)
 }
 
@@ -69,6 +74,7 @@ async fn start(program: &str, args: &[&str], io: &Io) -> Option<Reply> {
         ("kill", _) => io
             .handset
             .edit(|state| processes::kill(state, io.uid, args)),
+        ("perfetto", _) => perfetto::run(io, args).await,
         ("run-as", _) => run_as::run(io, args).await,
         _ => {
             let tool = instant_tool(program)?;
