@@ -110,32 +110,38 @@ impl Cable {
         let mut links = handset.link();
         loop {
             let link = *links.borrow();
-            let hold = async {
-                self.disconnect().await?;
-                if link.plugged {
-                    // "Already connected" is about the old row, which has yet to go.
-                    let reply = self
-                        .client
-                        .connect(&self.device.address().to_string())
-                        .await?;
-                    ensure!(match reply {
-                        ConnectOutcome::Connected(text) => !text.starts_with("already"),
-                        other => matches!(other, ConnectOutcome::AwaitingAuthorization(_)),
-                    });
-                }
-                progress.send_replace(Some(link));
-                self.server_gone().await
-            };
             tokio::select! {
                 () = async { drop(links.wait_for(|now| *now != link).await) } => {}
-                _ = hold => sleep(RETRY).await,
+                _ = self.hold(link, progress) => sleep(RETRY).await,
             }
         }
     }
 
-    /// An idle socket ends when the server does.
-    async fn server_gone(&self) -> Result<()> {
-        self.server.connect().await?.read_u8().await?;
+    /// Makes the server's list agree with `link`. Ends when it no longer does.
+    async fn hold(&self, link: Link, progress: &watch::Sender<Option<Link>>) -> Result<()> {
+        progress.send_replace(None);
+        self.disconnect().await?;
+        if link.plugged {
+            self.connect().await?;
+        }
+        progress.send_replace(Some(link));
+        match link.plugged {
+            true => self.device.alone().await,
+            false => std::future::pending().await,
+        }
+        Ok(())
+    }
+
+    async fn connect(&self) -> Result<()> {
+        let reply = self
+            .client
+            .connect(&self.device.address().to_string())
+            .await?;
+        ensure!(match reply {
+            // "Already connected" is about the old row, which has yet to go.
+            ConnectOutcome::Connected(text) => !text.starts_with("already"),
+            other => matches!(other, ConnectOutcome::AwaitingAuthorization(_)),
+        });
         Ok(())
     }
 

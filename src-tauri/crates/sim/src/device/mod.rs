@@ -6,8 +6,9 @@ mod streams;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 
-use tokio::io::{AsyncWriteExt, BufReader};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
 use tokio::task::{AbortHandle, JoinSet};
 
 use self::packet::{AUTH, CNXN, LARGEST_PAYLOAD, Packet, VERSION};
@@ -22,6 +23,7 @@ const AUTH_PUBLIC_KEY: u32 = 3;
 /// unplugged or reboots, and takes calls again once it is back.
 pub struct Device {
     address: SocketAddr,
+    open_calls: watch::Receiver<usize>,
     task: AbortHandle,
 }
 
@@ -29,13 +31,23 @@ impl Device {
     pub async fn listen(handset: &Handset) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let address = listener.local_addr()?;
-        let task = tokio::spawn(take_calls(listener, handset.clone())).abort_handle();
-        Ok(Self { address, task })
+        let (open, open_calls) = watch::channel(0);
+        let task = tokio::spawn(take_calls(listener, handset.clone(), open)).abort_handle();
+        Ok(Self {
+            address,
+            open_calls,
+            task,
+        })
     }
 
     /// Where to connect. As text, it is also the serial that the server gives the handset.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Ends once no server is connected.
+    pub async fn alone(&self) {
+        let _ = self.open_calls.clone().wait_for(|calls| *calls == 0).await;
     }
 }
 
@@ -45,18 +57,25 @@ impl Drop for Device {
     }
 }
 
-async fn take_calls(listener: TcpListener, handset: Handset) {
+async fn take_calls(listener: TcpListener, handset: Handset, open: watch::Sender<usize>) {
     let mut calls = JoinSet::new();
-    while let Ok((socket, _)) = listener.accept().await {
-        while calls.try_join_next().is_some() {}
-        let (cut, handset) = (handset.next_cut(), handset.clone());
-        calls.spawn(async move {
-            tokio::select! {
-                biased;
-                () = cut => {}
-                _ = talk(socket, &handset) => {}
+    loop {
+        tokio::select! {
+            Some(_) = calls.join_next() => {}
+            accepted = listener.accept() => {
+                let Ok((socket, _)) = accepted else { return };
+                calls.spawn(answer(socket, handset.clone()));
             }
-        });
+        }
+        open.send_replace(calls.len());
+    }
+}
+
+async fn answer(socket: TcpStream, handset: Handset) {
+    tokio::select! {
+        biased;
+        () = handset.next_cut() => {}
+        _ = talk(socket, &handset) => {}
     }
 }
 
@@ -101,7 +120,11 @@ async fn ask_for_authorisation(
     }
     let mut link = handset.link();
     while !handset.read(|state| state.authorised) {
-        link.changed().await.map_err(io::Error::other)?;
+        tokio::select! {
+            _ = link.changed() => {}
+            // The server says nothing while it waits, so this is it hanging up.
+            _ = socket.read_u8() => return Err(io::ErrorKind::ConnectionAborted.into()),
+        }
     }
     Ok(())
 }
