@@ -9,7 +9,9 @@ pub mod explain;
 pub mod host;
 pub mod journal;
 pub mod mali;
+pub mod monitor;
 pub mod text;
+pub mod trace;
 pub mod workflow;
 
 pub use error::{Error, ErrorKind, Result};

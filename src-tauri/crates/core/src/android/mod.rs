@@ -6,16 +6,21 @@
 
 pub mod activities;
 pub mod gpu;
+pub mod gpu_clock;
 pub mod identity;
 pub mod install;
 pub mod launch;
 pub mod layers;
 pub mod packages;
+pub mod perfetto;
 pub mod processes;
 pub mod properties;
+pub mod root;
 pub mod run_as;
 pub mod screen;
 pub mod settings;
+pub mod surface_flinger;
+pub mod thermal;
 pub mod traced;
 pub mod users;
 pub mod vkjson;

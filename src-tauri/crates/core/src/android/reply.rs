@@ -133,7 +133,7 @@ impl Reply {
     }
 }
 
-fn is_chatter(line: &[u8]) -> bool {
+pub(super) fn is_chatter(line: &[u8]) -> bool {
     CHATTER
         .iter()
         .any(|prefix| line.starts_with(prefix.as_bytes()))

@@ -1,0 +1,82 @@
+//! The GPU's clock in sysfs. Each chip maker has its own node, and many keep it from the shell.
+
+use futures_util::future::try_join_all;
+
+use super::{Device, Reply};
+use crate::Result;
+
+const DEVFREQ: &str = "/sys/class/devfreq";
+const KNOWN_NODES: [&str; 6] = [
+    "/sys/class/misc/mali0/device/cur_freq",
+    "/sys/kernel/gpu/gpu_clock",
+    // MediaTek's spelling.
+    "/sys/kernel/ged/hal/current_freqency",
+    "/sys/class/devfreq/13000000.mali/cur_freq",
+    "/sys/class/devfreq/fb000000.gpu/cur_freq",
+    "/sys/class/misc/mali0/device/clock",
+];
+const MAX_NODES: usize = 12;
+
+/// A node that the shell can read.
+pub async fn find_node(device: &Device) -> Result<Option<String>> {
+    let mut nodes = KNOWN_NODES.map(String::from).to_vec();
+    // Other chips have the same devfreq node at another address.
+    let listing = device.run(&["ls", DEVFREQ]).await?;
+    let gpus = listing
+        .stdout
+        .lines()
+        .filter(|name| name.ends_with(".mali") || name.ends_with(".gpu"));
+    let others = gpus.map(|name| format!("{DEVFREQ}/{name}/cur_freq"));
+    nodes.extend(others.filter(|node| !KNOWN_NODES.contains(&node.as_str())));
+    nodes.truncate(MAX_NODES);
+
+    let readings = try_join_all(nodes.iter().map(|node| read_mhz(device, node))).await?;
+    Ok(nodes
+        .into_iter()
+        .zip(readings)
+        .find_map(|(node, mhz)| mhz.map(|_| node)))
+}
+
+/// 0 while the GPU is powered off. `None` if the node can't be read or holds no clock.
+pub async fn read_mhz(device: &Device, node: &str) -> Result<Option<f64>> {
+    Ok(parse(&device.run(&["cat", node]).await?))
+}
+
+// `850000`, or MediaTek's `INDEX 850000`. Nothing gives the unit, but a GPU's range does.
+fn parse(reply: &Reply) -> Option<f64> {
+    let words: Vec<&str> = reply.stdout.split_whitespace().collect();
+    let ([number] | [_, number]) = words[..] else {
+        return None;
+    };
+    match number.parse::<u64>().ok().filter(|_| reply.exit == 0)? {
+        mhz @ (0 | 10..10_000) => Some(mhz as f64),
+        khz @ 10_000..10_000_000 => Some(khz as f64 / 1e3),
+        hz @ 10_000_000..10_000_000_000 => Some(hz as f64 / 1e6),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_unit_reads_as_megahertz() {
+        for text in ["850\n", "850000\n", "850000000\n", "12 850000\n"] {
+            assert_eq!(parse(&Reply::made_up(text, "", 0)), Some(850.0), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_a_table_and_a_level_number_are_no_clock() {
+        assert_eq!(
+            parse(&Reply::made_up("", "cat: x: Permission denied\n", 1)),
+            None
+        );
+        assert_eq!(
+            parse(&Reply::made_up("150000 400000 850000\n", "", 0)),
+            None
+        );
+        assert_eq!(parse(&Reply::made_up("3\n", "", 0)), None);
+    }
+}

@@ -1,0 +1,162 @@
+//! Two runs side by side: did the clock differ, or the work?
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{
+    Run, Sample,
+    pacing::settled,
+    run::{mean, to_hundredths},
+};
+
+/// Two runs of one build differ by a few per cent.
+const SAME: f64 = 0.05;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Comparison {
+    pub first: RunAverages,
+    pub second: RunAverages,
+    pub finding: String,
+}
+
+/// After the warm-up, and without gaps.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+pub struct RunAverages {
+    pub fps: Option<f64>,
+    pub frame_ms: Option<f64>,
+    pub gpu_mhz: Option<f64>,
+    pub was_throttled: bool,
+}
+
+impl RunAverages {
+    fn of(run: &Run) -> Self {
+        let watched = || {
+            settled(&run.samples)
+                .iter()
+                .filter(|sample| sample.fps.is_some())
+        };
+        let average = |value: fn(&Sample) -> Option<f64>| {
+            mean(watched().filter_map(value)).map(to_hundredths)
+        };
+        Self {
+            fps: average(|sample| sample.fps),
+            frame_ms: average(|sample| sample.frame_ms),
+            gpu_mhz: average(|sample| sample.gpu_mhz),
+            was_throttled: watched().any(|sample| sample.thermal_status > Some(0)),
+        }
+    }
+}
+
+/// The finding calls them A and B.
+pub fn compare(first: &Run, second: &Run) -> Comparison {
+    let (first, second) = (RunAverages::of(first), RunAverages::of(second));
+    let heat = match (first.was_throttled, second.was_throttled) {
+        (false, false) => "",
+        (true, false) => " The handset throttled during A.",
+        (false, true) => " The handset throttled during B.",
+        (true, true) => " The handset throttled during both.",
+    };
+    let finding = explain(
+        ratio(first.fps, second.fps),
+        ratio(first.gpu_mhz, second.gpu_mhz),
+    ) + heat;
+    Comparison {
+        first,
+        second,
+        finding,
+    }
+}
+
+fn ratio(first: Option<f64>, second: Option<f64>) -> Option<f64> {
+    let above_0 = |value: &f64| *value > 0.0;
+    Some(second.filter(above_0)? / first.filter(above_0)?)
+}
+
+fn explain(rate: Option<f64>, clock: Option<f64>) -> String {
+    let is_same = |ratio: f64| (ratio - 1.0).abs() <= SAME;
+    let described = |ratio: f64| match is_same(ratio) {
+        true => "the same".to_owned(),
+        false => format!(
+            "{:.0}% {}",
+            (ratio - 1.0).abs() * 100.0,
+            if ratio > 1.0 { "higher" } else { "lower" }
+        ),
+    };
+    let Some(rate) = rate else {
+        return "One of the runs has no frames, so they cannot be compared.".into();
+    };
+    let Some(clock) = clock else {
+        return format!(
+            "B's frame rate is {}. A run has no GPU clock, so there is no telling whether the clock or the work differed.",
+            described(rate)
+        );
+    };
+    let cause = match (is_same(rate), is_same(clock)) {
+        (true, true) => {
+            "Neither differed. If both runs sit at a frame-rate cap, compare GPU cycles in Streamline."
+        }
+        (true, false) if clock > 1.0 => {
+            "B ran a faster clock for the same frames, which points to more work in each."
+        }
+        (true, false) => {
+            "B ran a slower clock for the same frames, which points to less work in each."
+        }
+        (false, true) => {
+            "The clock doesn't explain it, so the work differed, on the GPU or the CPU."
+        }
+        (false, false) if is_same(rate / clock) => {
+            "The rate follows the clock, so the clock differed and the work did not have to."
+        }
+        (false, false) => {
+            "The clock differed, but not in step with the rate, so the work differed too."
+        }
+    };
+    format!(
+        "B's frame rate is {}, and its GPU clock is {}. {cause}",
+        described(rate),
+        described(clock)
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run(warm_up_s: usize, fps: f64, gpu_mhz: Option<f64>) -> Run {
+        let sample = |fps| Sample {
+            fps: Some(fps),
+            gpu_mhz,
+            ..Sample::default()
+        };
+        let samples = [vec![sample(fps / 3.0); warm_up_s], vec![sample(fps); 10]].concat();
+        Run {
+            package: "com.game".into(),
+            handset: "Phone".into(),
+            samples,
+        }
+    }
+
+    #[test]
+    fn each_cause_is_told_from_the_others() {
+        for (fps, mhz, expected) in [
+            (60.0, Some(800.0), "Neither differed"),
+            (45.0, Some(600.0), "25% lower. The rate follows the clock"),
+            (45.0, Some(800.0), "so the work differed, on"),
+            (60.0, Some(1000.0), "more work in each"),
+            (30.0, Some(600.0), "the work differed too"),
+            (30.0, None, "50% lower. A run has no GPU clock"),
+            (0.0, None, "no frames"),
+        ] {
+            let finding = compare(&run(0, 60.0, Some(800.0)), &run(0, fps, mhz)).finding;
+            assert!(finding.contains(expected), "{finding}");
+        }
+    }
+
+    #[test]
+    fn a_warm_up_is_left_out() {
+        assert_eq!(
+            compare(&run(8, 60.0, None), &run(0, 60.0, None)).first.fps,
+            Some(60.0)
+        );
+    }
+}

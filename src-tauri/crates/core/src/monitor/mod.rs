@@ -1,0 +1,80 @@
+//! Measures a running app: its presented frames, the GPU's clock and the handset's heat.
+//!
+//! It only reads. `sources` asks the handset; everything else here is pure. A run is a row of
+//! whole seconds, and a second in which frames may have gone unseen is a gap, never a low rate.
+
+mod compare;
+mod frames;
+mod pacing;
+mod recorder;
+mod run;
+mod saved;
+mod sources;
+
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use tokio_util::sync::CancellationToken;
+
+pub use self::{
+    compare::{Comparison, RunAverages, compare},
+    pacing::Pace,
+    run::{ClockRange, ClockSource, FrameTimes, MonitorSummary, Run, Sample},
+};
+use self::{recorder::Recorder, sources::Sources};
+use crate::{
+    Error, Result,
+    android::{Device, PackageName},
+};
+
+/// A run keeps one small [`Sample`] for each second and nothing else that grows.
+pub const LONGEST_RUN: Duration = Duration::from_secs(12 * 3600);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Measured {
+    pub samples: Vec<Sample>,
+    pub summary: MonitorSummary,
+    /// Why it ended early. What was measured until then stands.
+    pub interruption: Option<Error>,
+}
+
+/// Watches for `length`, or until `stop`. After each second `report` gets the run so far.
+///
+/// The app need not be running yet. A clock from ftrace arrives late, so the last few samples may
+/// gain one after they were first reported.
+pub async fn watch(
+    device: &Device,
+    package: &PackageName,
+    length: Duration,
+    stop: &CancellationToken,
+    mut report: impl FnMut(&[Sample], &MonitorSummary),
+) -> Result<Measured> {
+    let mut recorder = Recorder::new(package.clone(), length.min(LONGEST_RUN));
+    let record = async {
+        let mut observations = Sources::open(device, package).await?.observations();
+        while let Some(observation) = observations.next().await {
+            let reported = recorder.samples().len();
+            match observation {
+                Ok(observation) => recorder.observe(observation),
+                Err(error) => return Ok(Some(error)),
+            }
+            if recorder.samples().len() > reported {
+                report(recorder.samples(), &recorder.summary());
+            }
+            if recorder.is_complete() {
+                break;
+            }
+        }
+        Ok::<_, Error>(None)
+    };
+    let interruption = stop
+        .run_until_cancelled(record)
+        .await
+        .transpose()?
+        .flatten();
+    Ok(Measured {
+        summary: recorder.summary(),
+        samples: recorder.into_samples(),
+        interruption,
+    })
+}

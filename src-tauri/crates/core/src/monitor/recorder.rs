@@ -1,0 +1,266 @@
+//! Turns observations into whole seconds, and keeps the totals of a run.
+
+use std::{collections::BTreeMap, ops::Range, time::Duration};
+
+use super::{
+    ClockRange, ClockSource, FrameTimes, MonitorSummary, Sample,
+    frames::{Joiner, Look, SLACK_NS},
+    pacing,
+    run::{mean, to_hundredths},
+};
+use crate::android::PackageName;
+
+const SECOND_NS: i64 = 1_000_000_000;
+
+pub enum Observation {
+    Frames(Look),
+    Clock {
+        source: ClockSource,
+        during: Range<i64>,
+        mhz: Option<ClockRange>,
+    },
+    Thermal(Option<u8>),
+}
+
+/// A second that may still get frames.
+#[derive(Default)]
+struct OpenSecond {
+    intervals: Vec<Option<i64>>,
+    is_gap: bool,
+    is_start: bool,
+    gpu_mhz: Option<f64>,
+}
+
+pub struct Recorder {
+    package: PackageName,
+    length_s: usize,
+    joiner: Joiner,
+    samples: Vec<Sample>,
+    open: BTreeMap<usize, OpenSecond>,
+    totals: Totals,
+    layer: Option<String>,
+    is_on_screen: bool,
+    refresh_hz: Option<f64>,
+    thermal_status: Option<u8>,
+    clock_source: ClockSource,
+    /// The lowest and the highest reading, which a second's mean would hide.
+    clock_extremes: Option<(f64, f64)>,
+}
+
+impl Recorder {
+    pub fn new(package: PackageName, length: Duration) -> Self {
+        Self {
+            package,
+            length_s: length.as_secs() as usize,
+            joiner: Joiner::default(),
+            samples: Vec::new(),
+            open: BTreeMap::new(),
+            totals: Totals::default(),
+            layer: None,
+            is_on_screen: false,
+            refresh_hz: None,
+            thermal_status: None,
+            clock_source: ClockSource::Ftrace,
+            clock_extremes: None,
+        }
+    }
+
+    pub fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    pub fn into_samples(self) -> Vec<Sample> {
+        self.samples
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.samples.len() >= self.length_s
+    }
+
+    pub fn observe(&mut self, observation: Observation) {
+        match observation {
+            Observation::Frames(look) => self.add_frames(look),
+            Observation::Thermal(status) => self.thermal_status = status,
+            Observation::Clock {
+                source,
+                during,
+                mhz,
+            } => {
+                self.clock_source = source;
+                if let Some(mhz) = mhz {
+                    self.add_clock(&during, mhz);
+                }
+            }
+        }
+    }
+
+    fn add_frames(&mut self, look: Look) {
+        let hz = |vsync_ns| to_hundredths(SECOND_NS as f64 / vsync_ns as f64);
+        self.refresh_hz = look.history.vsync_ns.map(hz).or(self.refresh_hz);
+        self.is_on_screen = look.layer.is_some();
+        self.layer = look.layer.clone().or(self.layer.take());
+        let surely_past = look.during.start - SLACK_NS;
+
+        let news = self.joiner.join(look);
+        if let Some(gap) = &news.gap {
+            for second in second_of(gap.start)..=second_of(gap.end) {
+                self.open_second(second).is_gap = true;
+            }
+            self.open_second(second_of(gap.end)).is_start |= news.is_new_layer;
+        }
+        for frame in &news.frames {
+            self.open_second(second_of(frame.at))
+                .intervals
+                .push(frame.interval);
+        }
+        // The second that a gap would begin in stays open: the next look may find one.
+        let newest = news
+            .frames
+            .last()
+            .map_or(0, |frame| frame.at.min(surely_past + SLACK_NS));
+        while self.samples.len() < second_of(newest.max(surely_past)) && !self.is_complete() {
+            self.close_second();
+        }
+    }
+
+    fn add_clock(&mut self, during: &Range<i64>, mhz: ClockRange) {
+        let (min, max) = self.clock_extremes.unwrap_or((mhz.min, mhz.max));
+        self.clock_extremes = Some((min.min(mhz.min), max.max(mhz.max)));
+        for second in second_of(during.start)..=second_of(during.end) {
+            let slot = match self.samples.get_mut(second) {
+                Some(sample) => &mut sample.gpu_mhz,
+                None => &mut self.open.entry(second).or_default().gpu_mhz,
+            };
+            *slot = Some(mhz.mean.round());
+        }
+    }
+
+    /// What comes too late for its second goes to the next, so that nothing is dropped.
+    fn open_second(&mut self, second: usize) -> &mut OpenSecond {
+        self.open.entry(second.max(self.samples.len())).or_default()
+    }
+
+    fn close_second(&mut self) {
+        let second = self.samples.len();
+        let open = self.open.remove(&second).unwrap_or_default();
+        self.totals.add(&open);
+        let mut intervals: Vec<i64> = open.intervals.iter().flatten().copied().collect();
+        intervals.sort_unstable();
+        let frames = open.intervals.len() as u32;
+        self.samples.push(Sample {
+            second: second as u32,
+            frames,
+            fps: (!open.is_gap).then_some(frames.into()),
+            frame_ms: intervals.get(intervals.len() / 2).copied().map(to_ms),
+            worst_frame_ms: intervals.last().copied().map(to_ms),
+            refresh_hz: self.refresh_hz,
+            gpu_mhz: open.gpu_mhz,
+            thermal_status: self.thermal_status,
+            is_start: open.is_start,
+        });
+    }
+
+    pub fn summary(&self) -> MonitorSummary {
+        let samples = &self.samples;
+        let clock =
+            mean(samples.iter().filter_map(|sample| sample.gpu_mhz)).zip(self.clock_extremes);
+        let gpu_mhz = clock.map(|(mean, (min, max))| ClockRange {
+            min,
+            mean: mean.round().clamp(min, max),
+            max,
+        });
+        let pacing = pacing::judge(samples, self.is_on_screen, &self.package);
+        let was_watched = self.layer.is_some() && !samples.is_empty();
+        MonitorSummary {
+            seconds: samples.len() as u32,
+            gap_seconds: samples.iter().filter(|sample| sample.fps.is_none()).count() as u32,
+            frames: was_watched.then_some(self.totals.frames),
+            fps: self.totals.fps(),
+            frame_ms: self.totals.frame_times(),
+            refresh_hz: self.refresh_hz,
+            warm_up_s: pacing.warm_up_s,
+            gpu_mhz,
+            gpu_clock: self.clock_source,
+            gpu_clock_note: self.clock_source.note(gpu_mhz.is_some()).into(),
+            thermal_status: samples
+                .iter()
+                .filter_map(|sample| sample.thermal_status)
+                .max(),
+            layer: self.layer.clone(),
+            pace: pacing.pace,
+            finding: pacing.finding,
+            remedy: pacing.remedy,
+            throttling: pacing::throttling(samples),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Totals {
+    frames: u64,
+    /// How often each frame time came up. Rounding keeps the keys few however long the run.
+    frame_times: BTreeMap<i64, u64>,
+    intervals: u64,
+    /// The time that those intervals cover, and the rests that no interval does.
+    watched_ns: i64,
+    /// Whole seconds with no frame since the last one.
+    resting_ns: i64,
+}
+
+impl Totals {
+    fn add(&mut self, second: &OpenSecond) {
+        if second.intervals.is_empty() && !second.is_gap {
+            self.resting_ns += SECOND_NS;
+        }
+        for interval in &second.intervals {
+            let rest = std::mem::take(&mut self.resting_ns);
+            self.frames += 1;
+            self.watched_ns += interval.unwrap_or(rest);
+            if let Some(interval) = *interval {
+                self.intervals += 1;
+                *self.frame_times.entry(rounded(interval)).or_default() += 1;
+            }
+        }
+    }
+
+    /// From the frames' own times, so it doesn't depend on where the run's ends fall.
+    fn fps(&self) -> Option<f64> {
+        let watched_ns = self.watched_ns + self.resting_ns;
+        (watched_ns > 0)
+            .then(|| to_hundredths(self.intervals as f64 * SECOND_NS as f64 / watched_ns as f64))
+    }
+
+    fn frame_times(&self) -> Option<FrameTimes> {
+        let percentile = |percent: u64| {
+            let mut counted = 0;
+            let (time, _) = self.frame_times.iter().find(|(_, count)| {
+                counted += **count;
+                counted * 100 >= self.intervals * percent
+            })?;
+            Some(to_ms(*time))
+        };
+        Some(FrameTimes {
+            p50: percentile(50)?,
+            p95: percentile(95)?,
+            p99: percentile(99)?,
+        })
+    }
+}
+
+/// To a hundredth of a millisecond, and from 100 ms on to three figures.
+fn rounded(ns: i64) -> i64 {
+    let step = if ns < 100_000_000 {
+        10_000
+    } else {
+        10_i64.pow(ns.ilog10() - 2)
+    };
+    (ns + step / 2) / step * step
+}
+
+fn to_ms(ns: i64) -> f64 {
+    to_hundredths(ns as f64 / 1e6)
+}
+
+fn second_of(ns: i64) -> usize {
+    usize::try_from(ns / SECOND_NS).unwrap_or(0)
+}

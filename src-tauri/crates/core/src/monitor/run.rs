@@ -1,0 +1,120 @@
+//! What a run consists of. A value that was not measured is `None`, never 0.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Pace;
+
+/// One second of a run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
+pub struct Sample {
+    /// Counted from 0.
+    pub second: u32,
+    /// Those that were seen, also in a gap.
+    pub frames: u32,
+    /// Null in a gap.
+    pub fps: Option<f64>,
+    /// The median time from one frame to the next.
+    pub frame_ms: Option<f64>,
+    pub worst_frame_ms: Option<f64>,
+    pub refresh_hz: Option<f64>,
+    pub gpu_mhz: Option<f64>,
+    pub thermal_status: Option<u8>,
+    /// The app began to draw to a new layer, as it does when it starts.
+    pub is_start: bool,
+}
+
+/// A run as it is saved.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Run {
+    pub package: String,
+    pub handset: String,
+    pub samples: Vec<Sample>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS, JsonSchema)]
+pub struct MonitorSummary {
+    pub seconds: u32,
+    /// Seconds in which frames may have gone unseen. They count towards no rate.
+    pub gap_seconds: u32,
+    /// Null if the app was never on the screen.
+    pub frames: Option<u64>,
+    pub fps: Option<f64>,
+    pub frame_ms: Option<FrameTimes>,
+    pub refresh_hz: Option<f64>,
+    /// From the app's last start, or the run's, until the pacing settled. Null if it has not.
+    pub warm_up_s: Option<u32>,
+    pub gpu_mhz: Option<ClockRange>,
+    pub gpu_clock: ClockSource,
+    /// Where the clock comes from, or why there is none.
+    pub gpu_clock_note: String,
+    /// The worst that was seen, from 0 (none) to 6 (shutdown).
+    pub thermal_status: Option<u8>,
+    /// The layer whose frames were counted last.
+    pub layer: Option<String>,
+    pub pace: Pace,
+    /// The pace as a sentence, and what to do about it.
+    pub finding: String,
+    pub remedy: Option<String>,
+    /// A warning, once the handset has slowed itself down.
+    pub throttling: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS, JsonSchema)]
+pub struct FrameTimes {
+    pub p50: f64,
+    pub p95: f64,
+    pub p99: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS, JsonSchema)]
+pub struct ClockRange {
+    pub min: f64,
+    pub mean: f64,
+    pub max: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ClockSource {
+    Sysfs,
+    Ftrace,
+    /// Only ftrace is left, and the Perfetto service is off.
+    NeedsPerfetto,
+    /// Only ftrace is left, and a capture is using it.
+    Busy,
+    Hidden,
+}
+
+impl ClockSource {
+    pub(super) fn note(self, has_reading: bool) -> &'static str {
+        match self {
+            Self::Sysfs => "The GPU clock is read from sysfs once a second.",
+            Self::Ftrace if has_reading => {
+                "The GPU clock comes from ftrace's `gpu_frequency` event, so it lags by a second or two."
+            }
+            Self::Ftrace => {
+                "This handset has not exposed its GPU clock: sysfs is closed, and ftrace has reported no change."
+            }
+            Self::NeedsPerfetto => {
+                "This handset doesn't expose its GPU clock in sysfs. ftrace may have it, once the Perfetto service is on."
+            }
+            Self::Busy => {
+                "This handset doesn't expose its GPU clock in sysfs, and ftrace is left alone while Streamline captures."
+            }
+            Self::Hidden => "This handset doesn't expose its GPU clock.",
+        }
+    }
+}
+
+pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values
+        .into_iter()
+        .fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+pub(super) fn to_hundredths(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}

@@ -1,0 +1,147 @@
+//! Reads Perfetto's protobuf: a trace as it streams in, and the service's list of data sources.
+//!
+//! Pure: bytes in, facts out. Memory does not grow with the length of a trace.
+
+mod clock;
+mod framing;
+mod proto;
+mod stages;
+
+use std::io::Read;
+
+use flate2::read::ZlibDecoder;
+use prost::Message;
+
+pub use self::{
+    clock::{ClockChanges, GPU_FREQUENCY_EVENT},
+    stages::{GpuStage, GpuTimeline},
+};
+use self::{framing::Framing, stages::Stages};
+
+/// Perfetto compresses half a megabyte or so at a time.
+const MAX_INFLATED_BYTES: u64 = 256 << 20;
+
+/// Why a trace proves nothing. Each reads on from "The trace".
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum BadTrace {
+    #[error("is empty")]
+    Empty,
+    #[error("is cut short in the middle of a packet")]
+    Cut,
+    #[error("is garbled after {packets} good packets")]
+    Garbled { packets: u64 },
+    #[error("is compressed with Zstandard, which NX Ready cannot read")]
+    Zstandard,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Contents {
+    pub packets: u64,
+    /// Work that the GPU did. Packets that only describe the stages don't count.
+    pub render_stage_events: u64,
+    pub timeline: GpuTimeline,
+    pub clock: ClockChanges,
+}
+
+/// Takes a trace in pieces of any size.
+#[derive(Default)]
+pub struct Decoder {
+    framing: Framing,
+    tally: Tally,
+    fault: Option<Fault>,
+}
+
+#[derive(Default)]
+struct Tally {
+    packets: u64,
+    stages: Stages,
+    clock: ClockChanges,
+}
+
+/// What went wrong, before it is known how far the trace had got.
+enum Fault {
+    Garbled,
+    Zstandard,
+}
+
+impl Decoder {
+    /// After a fault the rest is passed over, and [`Self::finish`] reports it.
+    pub fn feed(&mut self, bytes: &[u8]) {
+        if self.fault.is_none() {
+            self.fault = self
+                .framing
+                .feed(bytes, |packet| self.tally.add(packet, false))
+                .err();
+        }
+    }
+
+    pub fn finish(self) -> Result<Contents, BadTrace> {
+        let Tally {
+            packets,
+            stages,
+            clock,
+        } = self.tally;
+        match self.fault {
+            Some(Fault::Garbled) => return Err(BadTrace::Garbled { packets }),
+            Some(Fault::Zstandard) => return Err(BadTrace::Zstandard),
+            None if !self.framing.is_between_packets() => return Err(BadTrace::Cut),
+            None if packets == 0 => return Err(BadTrace::Empty),
+            None => {}
+        }
+        let timeline = stages.finish();
+        let render_stage_events = timeline.stages.iter().map(|stage| stage.events).sum();
+        Ok(Contents {
+            packets,
+            render_stage_events,
+            timeline,
+            clock,
+        })
+    }
+}
+
+impl Tally {
+    fn add(&mut self, bytes: &[u8], was_compressed: bool) -> Result<(), Fault> {
+        let packet = proto::TracePacket::decode(bytes).map_err(|_| Fault::Garbled)?;
+        match (&packet.compressed_packets, &packet.zstd_compressed_packets) {
+            (_, Some(_)) => Err(Fault::Zstandard),
+            (Some(_), _) if was_compressed => Err(Fault::Garbled),
+            (Some(compressed), _) => self.inflate(compressed),
+            (None, None) => {
+                self.packets += 1;
+                self.stages.add(&packet);
+                self.clock.add(&packet);
+                Ok(())
+            }
+        }
+    }
+
+    fn inflate(&mut self, compressed: &[u8]) -> Result<(), Fault> {
+        let mut inflater = ZlibDecoder::new(compressed);
+        let mut framing = Framing::default();
+        let mut chunk = vec![0; 64 << 10];
+        while inflater.total_out() <= MAX_INFLATED_BYTES {
+            match inflater.read(&mut chunk) {
+                Ok(0) if framing.is_between_packets() => return Ok(()),
+                Ok(0) | Err(_) => break,
+                Ok(count) => framing.feed(&chunk[..count], |packet| self.add(packet, true))?,
+            }
+        }
+        Err(Fault::Garbled)
+    }
+}
+
+/// The names of the data sources in a `TracingServiceState`, each once. `None` if it isn't one.
+pub fn data_sources(service_state: &[u8]) -> Option<Vec<String>> {
+    let state = proto::TracingServiceState::decode(service_state).ok()?;
+    let descriptors = state
+        .data_sources
+        .into_iter()
+        .filter_map(|source| source.descriptor);
+    let mut names: Vec<String> = descriptors.map(|descriptor| descriptor.text()).collect();
+    names.sort();
+    names.dedup();
+    (!service_state.is_empty()).then_some(names)
+}
+
+#[cfg(test)]
+mod tests;
