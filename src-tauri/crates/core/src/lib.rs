@@ -1,6 +1,7 @@
 //! The engine of NX Ready. It makes every decision, and knows nothing of Tauri or of terminals.
 //!
-//! Each stage uses only those before it: [`mali`], [`android`], [`host`], [`checks`].
+//! Each stage uses only those before it: [`mali`], [`android`], [`host`], [`checks`], [`journal`],
+//! [`workflow`], [`live`].
 
 pub mod android;
 pub mod checks;
@@ -8,6 +9,7 @@ pub mod error;
 pub mod explain;
 pub mod host;
 pub mod journal;
+pub mod live;
 pub mod mali;
 pub mod monitor;
 pub mod text;

@@ -1,5 +1,8 @@
 use std::{
-    sync::{Arc, Mutex, PoisonError},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
     time::Duration,
 };
 
@@ -13,6 +16,7 @@ use crate::{Error, Result};
 pub struct Device {
     row: Arc<DeviceRow>,
     transport: Transport,
+    commands_sent: Arc<AtomicU64>,
     trail: Option<Arc<Mutex<Vec<Evidence>>>>,
 }
 
@@ -21,6 +25,7 @@ impl Device {
         Self {
             row: Arc::new(row.clone()),
             transport: client.transport(row),
+            commands_sent: Arc::default(),
             trail: None,
         }
     }
@@ -37,6 +42,11 @@ impl Device {
     /// The deadline of one command.
     pub fn timeout(&self) -> Duration {
         self.transport.client().timeout()
+    }
+
+    /// How many commands this connection has carried, so that a poller can pace itself.
+    pub fn commands_sent(&self) -> u64 {
+        self.commands_sent.load(Ordering::Relaxed)
     }
 
     /// The same connection, keeping each command and its reply for [`Self::reading`].
@@ -63,6 +73,7 @@ impl Device {
     }
 
     pub fn note(&self, evidence: Evidence) {
+        self.commands_sent.fetch_add(1, Ordering::Relaxed);
         log::debug!("{}: {evidence}", self.row.serial);
         if let Some(trail) = &self.trail {
             let mut trail = trail.lock().unwrap_or_else(PoisonError::into_inner);

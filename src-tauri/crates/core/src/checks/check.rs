@@ -141,6 +141,15 @@ impl CheckId {
 }
 
 impl Check {
+    /// The first of the worst, unless all is well.
+    pub fn most_pressing(checks: &[Self]) -> Option<&Self> {
+        checks
+            .iter()
+            .rev()
+            .max_by_key(|check| check.status)
+            .filter(|check| check.status > Status::Pass)
+    }
+
     pub fn with_evidence(mut self, evidence: &[Evidence]) -> Self {
         self.evidence.extend_from_slice(evidence);
         self

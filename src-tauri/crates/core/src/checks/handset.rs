@@ -3,8 +3,8 @@
 use nxready_adb::{DeviceRow, DeviceState};
 
 use super::{
-    Check, CheckId, Facts, Request, Status, connection, graphics, layers, perfetto, statistics,
-    system, workload,
+    Check, CheckId, Facts, Request, Status, Verdict, connection, graphics, layers, perfetto,
+    statistics, system, workload,
 };
 use crate::{host::HostSystem, mali::Goal};
 
@@ -30,6 +30,14 @@ pub struct Evaluation {
     pub checks: Vec<Check>,
     /// The checks whose facts have not been read yet.
     pub pending: Vec<CheckId>,
+}
+
+impl Evaluation {
+    /// `None` while a check that is still to be read could change it.
+    pub fn verdict(&self) -> Option<Verdict> {
+        Some(Verdict::of(&self.checks))
+            .filter(|verdict| self.pending.is_empty() || *verdict == Verdict::Blocked)
+    }
 }
 
 pub fn evaluate(

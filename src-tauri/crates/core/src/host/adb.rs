@@ -23,6 +23,20 @@ pub fn find_adb(chosen: Option<&Path>) -> Option<PathBuf> {
     find_on(&Computer::this(), chosen)
 }
 
+/// Whether a file or folder that the user picks leads to adb, rather than to some other program.
+pub fn is_adb(chosen: &Path) -> bool {
+    let is_named_adb = |path: &Path| {
+        path.file_stem()
+            .is_some_and(|stem| stem.to_string_lossy().to_lowercase().starts_with("adb"))
+    };
+    let alone = Computer {
+        roots: Vec::new(),
+        variables: Vec::new(),
+        ..Computer::this()
+    };
+    find_on(&alone, Some(chosen)).is_some_and(|path| is_named_adb(&path))
+}
+
 fn find_on(computer: &Computer, chosen: Option<&Path>) -> Option<PathBuf> {
     let in_folder = |folder: &Path| {
         computer

@@ -7,7 +7,9 @@ mod program;
 mod streamline;
 mod system;
 
-pub use adb::{find_adb, start_adb_server};
+pub use adb::{find_adb, is_adb, start_adb_server};
 pub use data_folder::{DataFolder, read_at_most, store, write_atomically};
-pub use streamline::{StreamlineInstall, StreamlineLaunch, StreamlineVersion, find_streamline};
+pub use streamline::{
+    StreamlineInstall, StreamlineLaunch, StreamlineVersion, find_streamline, has_streamline,
+};
 pub use system::HostSystem;

@@ -54,6 +54,11 @@ pub async fn find_streamline(chosen_folder: Option<&Path>) -> Vec<StreamlineInst
     find_on(&Computer::this(), chosen_folder).await
 }
 
+/// Whether a folder that the user picks leads to an install.
+pub fn has_streamline(folder: &Path) -> bool {
+    !candidates_at(&Computer::this(), folder).is_empty()
+}
+
 async fn find_on(computer: &Computer, chosen: Option<&Path>) -> Vec<StreamlineInstall> {
     if let Some(named) = computer.variable("NXREADY_STREAMLINE") {
         return inspect(candidates_at(computer, &named)).await;

@@ -1,15 +1,14 @@
 //! Checking a handset. This never writes to it.
 
-use futures_util::future::join_all;
 use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Engine, Handset, Topic};
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     android::{Component, Reading},
-    checks::{self, Check, Facts, Request, Status, Verdict, graphics::GpuSummary},
+    checks::{self, Check, Facts, Request, Verdict, graphics::GpuSummary},
     host::HostSystem,
     journal::{Change, Damage, JournalView, Stamp},
 };
@@ -47,11 +46,6 @@ impl HandsetReport {
     ) -> Self {
         let row = handset.row();
         let evaluation = checks::evaluate(row, facts, request, HostSystem::CURRENT);
-        let least = if evaluation.pending.is_empty() {
-            Verdict::Ready
-        } else {
-            Verdict::Unknown
-        };
         let (view, warnings) = match journal {
             Some(Ok(view)) => (view.clone(), Vec::new()),
             Some(Err(error)) => (
@@ -69,7 +63,7 @@ impl HandsetReport {
                 .identity()
                 .map(|identity| identity.release.clone())
                 .filter(|name| !name.is_empty()),
-            verdict: Verdict::of(&evaluation.checks).max(least),
+            verdict: evaluation.verdict().unwrap_or(Verdict::Unknown),
             checks: evaluation.checks,
             graphics: GpuSummary::of(facts.gpu.as_ref().and_then(Reading::known), facts.android()),
             activity: facts.activity().cloned(),
@@ -83,11 +77,7 @@ impl HandsetReport {
 
     /// The first of the most pressing checks, unless all is well.
     pub fn first_reason(&self) -> Option<&Check> {
-        self.checks
-            .iter()
-            .rev()
-            .max_by_key(|check| check.status)
-            .filter(|check| check.status > Status::Pass)
+        Check::most_pressing(&self.checks)
     }
 
     pub fn exit_code(&self) -> u8 {
@@ -115,24 +105,31 @@ impl Inspection {
 
 impl Engine {
     pub async fn check(&self, handset: &Handset, request: &Request) -> HandsetReport {
-        self.inspect(handset, request)
+        self.inspect(handset, request, Facts::default())
             .await
             .report(handset, request)
     }
 
-    pub(super) async fn inspect(&self, handset: &Handset, request: &Request) -> Inspection {
+    /// Reads all that `request` needs, but a GPU that `facts` knows already.
+    pub(super) async fn inspect(
+        &self,
+        handset: &Handset,
+        request: &Request,
+        facts: Facts,
+    ) -> Inspection {
+        let mut topics = Topic::needed_for(request);
+        topics.retain(|topic| *topic != Topic::Gpu || !topic.is_known(&facts));
         let mut inspection = Inspection {
-            facts: Facts::default(),
+            facts,
             journal: None,
         };
         // A handset that can't say who it is would keep every other command waiting in turn.
         let is_alive = async {
             match handset.identity().await {
-                Err(error) if error.kind == crate::ErrorKind::Timeout => Err(()),
+                Err(error) if error.kind == ErrorKind::Timeout => Err(()),
                 _ => Ok(()),
             }
         };
-        let topics = Topic::needed_for(request);
         let read = async {
             self.refresh(&mut inspection, handset, &topics, request)
                 .await;
@@ -151,15 +148,8 @@ impl Engine {
         topics: &[Topic],
         request: &Request,
     ) {
-        let reads: Vec<_> = topics
-            .iter()
-            .map(|topic| self.read(handset, *topic, request))
-            .collect();
-        let (facts, journal) = tokio::join!(biased; join_all(reads), self.view_journal(handset));
-        facts
-            .into_iter()
-            .flatten()
-            .for_each(|fact| fact.store(&mut inspection.facts));
+        let read = self.read_into(&mut inspection.facts, handset, topics, request);
+        let ((), journal) = tokio::join!(biased; read, self.view_journal(handset));
         inspection.facts.are_settings_writable |= journal
             .as_ref()
             .is_ok_and(|view| view.are_settings_writable);

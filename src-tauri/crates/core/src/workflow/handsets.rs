@@ -40,6 +40,18 @@ pub struct ListedRow {
     pub row: DeviceRow,
 }
 
+impl ListedRow {
+    pub fn new(id: String, row: &DeviceRow) -> Self {
+        Self {
+            id,
+            serial: row.serial.clone(),
+            state: row.state.to_string(),
+            model: row.model.clone(),
+            row: row.clone(),
+        }
+    }
+}
+
 pub fn list_rows(rows: &[DeviceRow]) -> Vec<ListedRow> {
     let list = |(index, row): (usize, &DeviceRow)| {
         let is_shared = rows
@@ -48,17 +60,12 @@ pub fn list_rows(rows: &[DeviceRow]) -> Vec<ListedRow> {
             .count()
             > 1;
         let number = row.transport_id.unwrap_or(index as u64 + 1);
-        ListedRow {
-            id: if is_shared {
-                format!("{}#{number}", row.serial)
-            } else {
-                row.serial.clone()
-            },
-            serial: row.serial.clone(),
-            state: row.state.to_string(),
-            model: row.model.clone(),
-            row: row.clone(),
-        }
+        let id = if is_shared {
+            format!("{}#{number}", row.serial)
+        } else {
+            row.serial.clone()
+        };
+        ListedRow::new(id, row)
     };
     rows.iter().enumerate().map(list).collect()
 }
@@ -100,6 +107,18 @@ impl Handset {
             .value
             .as_ref()
             .map_err(Error::clone)
+    }
+
+    /// The same connection, with its identity still to be read.
+    pub fn asked_afresh(self) -> Self {
+        Self {
+            identity: Arc::default(),
+            ..self
+        }
+    }
+
+    pub fn commands_sent(&self) -> u64 {
+        self.device.commands_sent()
     }
 
     pub fn known_identity(&self) -> Option<&Identity> {

@@ -27,7 +27,7 @@ pub use install::{InstallProgress, InstallReport};
 pub use launch::LaunchReport;
 pub use plan::{KEEP_AWAKE, Plan, Wishes};
 pub use preferences::{Preferences, RememberedHandset};
-pub use prepare::{Applying, Prepared};
+pub use prepare::{Attempt, Prepared};
 pub use read::{Fact, Topic};
 pub use statistics::StatisticsReport;
 pub use wireless::{Discovered, QrPairing, WirelessReport};

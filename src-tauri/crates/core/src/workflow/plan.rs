@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Topic;
 use crate::{
     Result,
     android::{Reading, traced::Service},
@@ -25,6 +26,20 @@ pub struct Wishes {
 }
 
 impl Wishes {
+    /// What must be read to plan for these wishes.
+    pub fn topics(self) -> Vec<Topic> {
+        let topics = [
+            (Topic::Traced, self.perfetto),
+            (Topic::Statistics, self.mode.is_some()),
+            (Topic::ScreenTimeout, self.keep_awake),
+            (Topic::Layers, self.clear_layers),
+        ];
+        topics
+            .into_iter()
+            .filter_map(|(topic, is_needed)| is_needed.then_some(topic))
+            .collect()
+    }
+
     /// What a goal needs, with `mode` for NX statistics.
     pub fn for_goal(goal: Goal, mode: Mode) -> Self {
         Self {

@@ -14,9 +14,29 @@ pub struct Prepared {
     pub report: HandsetReport,
     /// This run's writes that stand, for [`Engine::set_back`].
     pub applied: Vec<Applied>,
+    attempt: Attempt,
 }
 
 impl Prepared {
+    /// The outcome alone, in which a blocked handset is an error.
+    pub fn into_attempt(self) -> Attempt {
+        let block = self
+            .report
+            .first_reason()
+            .filter(|_| self.report.verdict == Verdict::Blocked);
+        let blocked = block.map(|check| {
+            Error::new(
+                ErrorKind::Blocked,
+                &check.finding,
+                check.remedy.clone().unwrap_or_default(),
+            )
+        });
+        Attempt {
+            error: self.report.error.or(blocked),
+            ..self.attempt
+        }
+    }
+
     /// Whether a capture may follow. Our own ignorance does not stop it.
     pub fn may_go_on(&self) -> bool {
         self.report.error.is_none() && self.report.verdict != Verdict::Blocked
@@ -33,7 +53,7 @@ impl Prepared {
 
 /// How carrying out a plan went.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Applying {
+pub struct Attempt {
     /// Empty after a failure, unless the handset went out of reach and they could not be undone.
     pub applied: Vec<Applied>,
     /// The earlier writes of a run that failed.
@@ -45,7 +65,7 @@ pub struct Applying {
     are_settings_writable: bool,
 }
 
-impl Applying {
+impl Attempt {
     /// Adds what the attempt showed of the handset.
     pub fn teach(&self, facts: &mut Facts) {
         facts.are_settings_writable |= self.are_settings_writable;
@@ -66,12 +86,28 @@ impl Engine {
         wishes: Wishes,
         is_dry_run: bool,
     ) -> Prepared {
-        let mut inspection = self.inspect(handset, request).await;
-        if wishes.keep_awake
-            && handset.known_identity().is_some()
-            && let Some(fact) = self.read(handset, Topic::ScreenTimeout, request).await
-        {
-            fact.store(&mut inspection.facts);
+        self.prepare_knowing(handset, request, wishes, Facts::default(), is_dry_run)
+            .await
+    }
+
+    /// [`Self::prepare`] for a caller that has read the costly facts before.
+    pub async fn prepare_knowing(
+        &self,
+        handset: &Handset,
+        request: &Request,
+        wishes: Wishes,
+        facts: Facts,
+        is_dry_run: bool,
+    ) -> Prepared {
+        let mut inspection = self.inspect(handset, request, facts).await;
+        if wishes.keep_awake && handset.known_identity().is_some() {
+            self.read_into(
+                &mut inspection.facts,
+                handset,
+                &[Topic::ScreenTimeout],
+                request,
+            )
+            .await;
         }
         let mut report = inspection.report(handset, request);
         let plan = match (handset.identity().await, report.damage.first()) {
@@ -90,45 +126,61 @@ impl Engine {
                 return Prepared {
                     report,
                     applied: Vec::new(),
+                    attempt: Attempt::default(),
                 };
             }
         };
 
-        let applying = self.apply(handset, &plan).await;
+        let attempt = self.apply(handset, &plan).await;
         let mut topics = Topic::needed_for(request);
         topics.retain(|topic| matches!(topic, Topic::Traced | Topic::Statistics | Topic::Layers));
         self.refresh(&mut inspection, handset, &topics, request)
             .await;
-        applying.teach(&mut inspection.facts);
+        attempt.teach(&mut inspection.facts);
 
         let mut report = inspection.report(handset, request);
         report.changes.splice(
             ..0,
-            applying
+            attempt
                 .undone
+                .clone()
                 .into_iter()
                 .filter(|change| !change.outcome.is_open()),
         );
-        report.warnings.extend(applying.warnings);
-        report.error = applying.error.or_else(|| came_undone(&report));
+        report.warnings.extend(attempt.warnings.clone());
+        report.error = attempt.error.clone().or_else(|| came_undone(&report));
         Prepared {
             report,
-            applied: applying.applied,
+            applied: attempt.applied.clone(),
+            attempt,
+        }
+    }
+
+    /// Fulfils single wishes, whatever the verdict. Of `facts`, those that can change are read anew.
+    pub async fn fulfil(&self, handset: &Handset, wishes: Wishes, mut facts: Facts) -> Attempt {
+        self.read_into(&mut facts, handset, &wishes.topics(), &Request::default())
+            .await;
+        match Plan::new(wishes, &facts) {
+            Ok(plan) => self.apply(handset, &plan).await,
+            Err(error) => Attempt {
+                error: Some(error),
+                ..Attempt::default()
+            },
         }
     }
 
     /// Makes a plan's writes through the journal. If one fails, the earlier ones are undone.
-    pub async fn apply(&self, handset: &Handset, plan: &Plan) -> Applying {
-        let mut applying = Applying::default();
-        applying.error = match handset.device().map(Device::recorded) {
+    pub async fn apply(&self, handset: &Handset, plan: &Plan) -> Attempt {
+        let mut attempt = Attempt::default();
+        attempt.error = match handset.device().map(Device::recorded) {
             Ok(device) => {
-                let result = self.apply_on(&device, handset, plan, &mut applying).await;
-                applying.evidence = device.take_evidence();
+                let result = self.apply_on(&device, handset, plan, &mut attempt).await;
+                attempt.evidence = device.take_evidence();
                 result.err()
             }
             Err(error) => Some(error),
         };
-        applying
+        attempt
     }
 
     async fn apply_on(
@@ -136,34 +188,31 @@ impl Engine {
         device: &Device,
         handset: &Handset,
         plan: &Plan,
-        applying: &mut Applying,
+        attempt: &mut Attempt,
     ) -> Result<()> {
         let mut session = self
             .journals()
             .open(device, handset.identity().await?)
             .await?;
-        applying.warnings.extend(session.warning());
+        attempt.warnings.extend(session.warning());
         session.refuse_if_damaged()?;
-        let result = write_all(&mut session, plan, applying).await;
-        applying.are_settings_writable =
-            session.are_settings_writable() && applying.failed_check.is_none();
+        let result = write_all(&mut session, plan, attempt).await;
+        attempt.are_settings_writable =
+            session.are_settings_writable() && attempt.failed_check.is_none();
 
         if let Err(error) = &result
-            && !applying.applied.is_empty()
+            && !attempt.applied.is_empty()
         {
             // A silent handset gets one try. What stays is in the journal, for a later restore.
-            match session.set_back(&applying.applied).await {
-                Ok(undone) => (applying.undone, applying.applied) = (undone, Vec::new()),
+            match session.set_back(&attempt.applied).await {
+                Ok(undone) => (attempt.undone, attempt.applied) = (undone, Vec::new()),
                 Err(second) if second == *error => {}
                 Err(second) => log::warn!("The undo failed as well: {second}"),
             }
-            if !applying.applied.is_empty()
-                || applying
-                    .undone
-                    .iter()
-                    .any(|change| change.outcome.is_open())
+            if !attempt.applied.is_empty()
+                || attempt.undone.iter().any(|change| change.outcome.is_open())
             {
-                applying.warnings.push("Some of this run's changes could not be undone. Restore the handset (`nxready restore`).".into());
+                attempt.warnings.push("Some of this run's changes could not be undone. Restore the handset (`nxready restore`).".into());
             }
         }
         result
@@ -193,7 +242,7 @@ impl Engine {
     }
 }
 
-async fn write_all(session: &mut Session<'_>, plan: &Plan, applying: &mut Applying) -> Result<()> {
+async fn write_all(session: &mut Session<'_>, plan: &Plan, attempt: &mut Attempt) -> Result<()> {
     for write in &plan.writes {
         let is_probe = write.setting == Setting::WriteProbe;
         // Another writer may have settled it while we waited for the lock.
@@ -202,10 +251,10 @@ async fn write_all(session: &mut Session<'_>, plan: &Plan, applying: &mut Applyi
         }
         match session.set(write.setting, write.to.clone()).await {
             Ok(Some(probe)) if is_probe => drop(session.set_back(&[probe]).await?),
-            Ok(applied) => applying.applied.extend(applied),
+            Ok(applied) => attempt.applied.extend(applied),
             Err(error) => {
                 if error.kind == ErrorKind::Refused {
-                    applying.failed_check = Some(check_of(write.setting).from_error(&error));
+                    attempt.failed_check = Some(check_of(write.setting).from_error(&error));
                 }
                 return Err(error);
             }

@@ -1,5 +1,7 @@
 //! Reading facts, a topic at a time: a check reads them all at once, and `live` each at its pace.
 
+use futures_util::future::join_all;
+
 use super::{Engine, Handset};
 use crate::{
     Result,
@@ -40,6 +42,19 @@ pub enum Fact {
 }
 
 impl Topic {
+    /// Whether it has been read, successfully or not.
+    pub fn is_known(self, facts: &Facts) -> bool {
+        match self {
+            Self::Gpu => facts.gpu.is_some(),
+            Self::Workload => facts.workload.is_some(),
+            Self::Traced => facts.traced.is_some(),
+            Self::Statistics => facts.statistics.is_some(),
+            Self::Screen => facts.screen.is_some(),
+            Self::Layers => facts.layers.is_some(),
+            Self::ScreenTimeout => facts.screen_timeout.is_some(),
+        }
+    }
+
     /// The topics that a request's checks need, the slowest first.
     pub fn needed_for(request: &Request) -> Vec<Self> {
         let has_app = request.app.is_some();
@@ -73,6 +88,25 @@ impl Fact {
 }
 
 impl Engine {
+    /// Reads these topics all at once.
+    pub(super) async fn read_into(
+        &self,
+        facts: &mut Facts,
+        handset: &Handset,
+        topics: &[Topic],
+        request: &Request,
+    ) {
+        let reads: Vec<_> = topics
+            .iter()
+            .map(|topic| self.read(handset, *topic, request))
+            .collect();
+        join_all(reads)
+            .await
+            .into_iter()
+            .flatten()
+            .for_each(|fact| fact.store(facts));
+    }
+
     /// `None` if the handset takes no commands, or the topic needs an app and there is none.
     pub async fn read(&self, handset: &Handset, topic: Topic, request: &Request) -> Option<Fact> {
         let device = &handset.device().ok()?.recorded();

@@ -1,0 +1,155 @@
+//! What the user chooses. A choice is remembered, and never touches a handset.
+
+use std::path::PathBuf;
+
+use nxready_adb::ServerAddress;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::{Live, connection::Connection, state::State};
+use crate::{
+    Error, Result,
+    android::{Component, PackageName},
+    checks::Mode,
+    host,
+    mali::Goal,
+};
+
+/// `None`, or blank text, goes back to the default.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS)]
+#[serde(tag = "kind", content = "value", rename_all = "snake_case")]
+pub enum Choice {
+    Handset(String),
+    Goal(Goal),
+    Package(Option<String>),
+    Activity(Option<String>),
+    User(Option<u32>),
+    Arguments(String),
+    Note(String),
+    WorkloadRuns(bool),
+    /// The mode that Prepare sets.
+    Mode(Mode),
+    /// Whether Prepare also keeps the screen awake.
+    KeepAwake(bool),
+    RestoreOnReconnect {
+        backup: String,
+        is_wanted: bool,
+    },
+    /// Takes effect in the next [`Live`] that is started.
+    Server(Option<String>),
+}
+
+impl Live {
+    pub fn choose(&self, choice: Choice) -> Result<()> {
+        self.update(|state| apply(state, choice))
+    }
+
+    /// Names the adb program, and starts a server with it if none answers.
+    pub async fn choose_adb(&self, program: Option<PathBuf>) -> Result<()> {
+        if let Some(path) = program.as_ref().filter(|path| !host::is_adb(path)) {
+            let remedy =
+                "Choose the file named adb (adb.exe on Windows) in the platform-tools folder.";
+            return Err(Error::bad_input(
+                format!("{} is not adb.", path.display()),
+                remedy,
+            ));
+        }
+        self.update(|state| state.preferences.adb_program = program);
+        self.start_server().await
+    }
+
+    pub async fn choose_streamline(&self, folder: Option<PathBuf>) -> Result<()> {
+        if let Some(folder) = &folder
+            && !host::has_streamline(folder)
+        {
+            let remedy =
+                "Choose the Arm Performance Studio folder, or the streamline folder inside it.";
+            return Err(Error::bad_input(
+                format!("There is no Streamline in {}.", folder.display()),
+                remedy,
+            ));
+        }
+        self.update(|state| state.preferences.streamline_folder = folder);
+        self.find_streamline().await;
+        Ok(())
+    }
+
+    pub async fn start_server(&self) -> Result<()> {
+        let started = self.engine().start_server().await;
+        // On success the tracker reports the server, but not that the adb program has changed.
+        self.update(|state| {
+            let trouble = started.clone().err().or(state.server.trouble.clone());
+            state.set_server(self.engine(), trouble);
+        });
+        started
+    }
+}
+
+fn apply(state: &mut State, choice: Choice) -> Result<()> {
+    let app_before = state.request().app;
+    let filled = |text: Option<String>| {
+        text.map(|text| text.trim().to_owned())
+            .filter(|text| !text.is_empty())
+    };
+    let preferences = &mut state.preferences;
+    match choice {
+        Choice::Handset(id) => state.choose(state.connection_by_id(&id)?.key),
+        Choice::Goal(goal) => preferences.goal = goal,
+        Choice::Package(name) => {
+            let package: Option<PackageName> = filled(name).map(|name| name.parse()).transpose()?;
+            if package != preferences.package {
+                (
+                    preferences.package,
+                    preferences.activity,
+                    preferences.workload_runs,
+                ) = (package, None, false);
+            }
+        }
+        Choice::Activity(name) => {
+            let named = preferences.package.as_ref().zip(filled(name));
+            let activity = named
+                .map(|(package, name)| Component::parse(package, &name))
+                .transpose()?;
+            preferences.activity = activity.map(|activity| activity.to_string());
+        }
+        Choice::User(user) => {
+            preferences.user = user;
+            state
+                .connections
+                .iter_mut()
+                .for_each(Connection::forget_apps);
+        }
+        Choice::Arguments(text) => preferences.arguments = text,
+        Choice::Note(text) => preferences.note = text,
+        Choice::WorkloadRuns(does_run) => preferences.workload_runs = does_run,
+        Choice::Mode(Mode::Off) => {
+            return Err(Error::bad_input(
+                "Preparing cannot switch statistics off.",
+                "Choose mode 1 or 2.",
+            ));
+        }
+        Choice::Mode(mode) => preferences.mode = mode,
+        Choice::KeepAwake(is_wanted) => preferences.keep_awake = is_wanted,
+        Choice::RestoreOnReconnect {
+            backup,
+            is_wanted: true,
+        } => drop(preferences.restore_on_reconnect.insert(backup)),
+        Choice::RestoreOnReconnect {
+            backup,
+            is_wanted: false,
+        } => drop(preferences.restore_on_reconnect.remove(&backup)),
+        Choice::Server(address) => {
+            let address = filled(address)
+                .map(|text| text.parse::<ServerAddress>())
+                .transpose()?;
+            preferences.server = address.map(|address| address.to_string());
+        }
+    }
+    if state.request().app != app_before {
+        state
+            .connections
+            .iter_mut()
+            .for_each(Connection::forget_app);
+    }
+    Ok(())
+}

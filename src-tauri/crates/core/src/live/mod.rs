@@ -1,0 +1,194 @@
+//! The engine kept running: it tracks handsets, polls what is on screen, and publishes snapshots.
+//!
+//! A window sends only choices, clicks and whether it is visible, and draws each [`Snapshot`].
+//! Facts are cached for the life of a connection, and a reply that was overtaken by a click or a
+//! new choice is dropped.
+
+mod actions;
+mod choices;
+mod connection;
+mod poll;
+mod render;
+mod rows;
+mod schedule;
+mod snapshot;
+mod state;
+mod steps;
+
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use futures_util::StreamExt;
+use tokio::{sync::watch, time::sleep};
+use tokio_util::sync::CancellationToken;
+
+pub use actions::Taken;
+pub use choices::Choice;
+pub use rows::watch_rows;
+pub use snapshot::*;
+
+use crate::{
+    Result,
+    checks::Request,
+    workflow::{Engine, Handset, HandsetReport},
+};
+use state::State;
+
+/// A burst of readings becomes one snapshot, and still feels instant.
+const FRAME: Duration = Duration::from_millis(16);
+/// How often this computer's own files are looked at again.
+const HOST_POLL: Duration = Duration::from_secs(3);
+
+/// Cheap to clone. Its tasks run until [`Live::stop`].
+#[derive(Clone)]
+pub struct Live(Arc<Shared>);
+
+struct Shared {
+    engine: Engine,
+    state: Mutex<State>,
+    snapshots: watch::Sender<Arc<Snapshot>>,
+    /// The state has changed, so a new snapshot is due.
+    changed: watch::Sender<()>,
+    /// What should be read has changed, so the pollers must plan again.
+    replan: watch::Sender<()>,
+    stopped: CancellationToken,
+}
+
+impl Live {
+    /// Must be called inside a tokio runtime.
+    pub fn start(engine: Engine) -> Self {
+        let state = State::new(&engine);
+        let live = Self(Arc::new(Shared {
+            snapshots: watch::Sender::new(Arc::new(render::snapshot(&state))),
+            state: Mutex::new(state),
+            changed: watch::Sender::new(()),
+            replan: watch::Sender::new(()),
+            stopped: CancellationToken::new(),
+            engine,
+        }));
+        live.spawn(live.clone().publish());
+        live.spawn(live.clone().track_handsets());
+        live.spawn(live.clone().watch_host());
+        live
+    }
+
+    /// Ends the tracking and polling. It restores nothing, and an action in progress finishes.
+    pub fn stop(&self) {
+        self.0.stopped.cancel();
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
+    /// Changes whenever there is something new to draw.
+    pub fn subscribe(&self) -> watch::Receiver<Arc<Snapshot>> {
+        self.0.snapshots.subscribe()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        render::snapshot(&self.state())
+    }
+
+    /// The connection behind a [`HandsetRow::id`].
+    pub fn handset(&self, id: &str) -> Result<Handset> {
+        Ok(self.state().connection_by_id(id)?.handset.clone())
+    }
+
+    /// The goal and the app that the user has chosen.
+    pub fn request(&self) -> Request {
+        self.state().request()
+    }
+
+    /// Each connected handset as it was last read.
+    pub fn reports(&self) -> Vec<HandsetReport> {
+        let state = self.state();
+        let request = state.request();
+        state
+            .handsets()
+            .map(|connection| connection.report(&request))
+            .collect()
+    }
+
+    pub fn look_at(&self, focus: Focus) {
+        self.update(|state| state.focus = focus);
+    }
+
+    /// A hidden window polls nothing.
+    pub fn set_visible(&self, is_visible: bool) {
+        self.update(|state| state.is_visible = is_visible);
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For a change that may alter which handset is chosen, or what should be read.
+    fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = self.state();
+        let result = change(&mut state);
+        state.reconcile();
+        state.save_preferences(self.engine().data());
+        self.0.changed.send_replace(());
+        self.0.replan.send_replace(());
+        result
+    }
+
+    fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) -> tokio::task::AbortHandle {
+        tokio::spawn(self.0.stopped.clone().run_until_cancelled_owned(task)).abort_handle()
+    }
+
+    async fn publish(self) {
+        let mut changed = self.0.changed.subscribe();
+        loop {
+            let next = self.snapshot();
+            if **self.0.snapshots.borrow() != next {
+                self.0.snapshots.send_replace(Arc::new(next));
+            }
+            sleep(FRAME).await;
+            changed.changed().await.ok();
+        }
+    }
+
+    async fn track_handsets(self) {
+        let mut lists = std::pin::pin!(watch_rows(self.engine().clone()));
+        while let Some(list) = lists.next().await {
+            self.update(|state| {
+                state.set_server(self.engine(), list.as_ref().err().cloned());
+                state.set_rows(self.engine(), &list.unwrap_or_default(), |key| {
+                    self.spawn(self.clone().poll(key))
+                });
+            });
+        }
+    }
+
+    /// Notices Streamline being installed, and backups that another process made or restored.
+    async fn watch_host(self) {
+        self.reload_backups();
+        self.find_streamline().await;
+        loop {
+            sleep(HOST_POLL).await;
+            if !self.state().is_visible {
+                continue;
+            }
+            self.reload_backups();
+            if self.state().is_waiting_for_streamline() {
+                self.find_streamline().await;
+            }
+        }
+    }
+
+    pub async fn find_streamline(&self) {
+        let installs = self.engine().streamline_installs().await;
+        self.update(|state| state.streamline = Some(installs));
+    }
+
+    fn reload_backups(&self) {
+        let backups = self.engine().journals().backups();
+        if self.state().backups != backups {
+            self.update(|state| state.set_backups(backups));
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! One task for each connection reads what is due, so a slow handset delays only itself.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use futures_util::{StreamExt, stream::FuturesUnordered};
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::{
+    Live,
+    connection::{Answer, Connection, Key},
+    schedule::{self, COMMANDS_A_SECOND, Pace, Subject},
+};
+use crate::{
+    ErrorKind, Result,
+    android::{Device, packages, processes, users},
+    checks::Request,
+    workflow::{Handset, RestoreOptions},
+};
+
+const IDENTITY_RETRY: Duration = Duration::from_secs(3);
+
+/// One reading that is about to be made.
+pub(super) struct Errand {
+    key: Key,
+    subject: Subject,
+    handset: Handset,
+    request: Request,
+    epoch: u64,
+    /// Spares the readings that need a user from asking for the current one each time.
+    user: Option<u32>,
+}
+
+impl Live {
+    pub(super) async fn poll(self, key: Key) {
+        let mut replan = self.0.replan.subscribe();
+        if self.identify(key).await.is_none() {
+            return;
+        }
+        let mut running = FuturesUnordered::new();
+        let mut in_flight = BTreeSet::new();
+        // No repeated reading starts before this, which holds the rate of commands down.
+        let mut rested_at = Instant::now();
+        loop {
+            let (errands, next) = self.due(key, &in_flight, rested_at);
+            for errand in errands {
+                in_flight.insert(errand.subject);
+                running.push(self.run(errand));
+            }
+            tokio::select! {
+                Some((subject, commands)) = running.next() => {
+                    in_flight.remove(&subject);
+                    rested_at = Instant::now() + Duration::from_secs(commands) / COMMANDS_A_SECOND;
+                    self.restore_if_asked(key);
+                }
+                _ = replan.changed() => {}
+                () = sleep_until(next.unwrap_or_else(Instant::now)), if next.is_some() => {}
+            }
+        }
+    }
+
+    /// Waits until the handset says who it is. `None` if it takes no commands, or has gone.
+    async fn identify(&self, key: Key) -> Option<()> {
+        let mut handset = self
+            .state()
+            .connection(key)
+            .filter(|connection| connection.is_online())?
+            .handset
+            .clone();
+        loop {
+            let reading = handset.identity_reading().await.clone();
+            let is_known = reading.value.is_ok();
+            self.update(|state| {
+                let connection = state.connection_mut(key)?;
+                handset.id.clone_from(&connection.handset.id);
+                connection.handset = handset.clone();
+                connection.known.facts.identity = Some(reading);
+                Some(())
+            })?;
+            if is_known {
+                return Some(());
+            }
+            sleep(IDENTITY_RETRY).await;
+            while !self.state().is_visible {
+                sleep(IDENTITY_RETRY).await;
+            }
+            handset = handset.asked_afresh();
+        }
+    }
+
+    /// What to read now, and when to look again. All that is unread goes at once; repeats go singly.
+    fn due(
+        &self,
+        key: Key,
+        in_flight: &BTreeSet<Subject>,
+        rested_at: Instant,
+    ) -> (Vec<Errand>, Option<Instant>) {
+        let mut state = self.state();
+        let request = state.request();
+        let mut wanted = schedule::wanted(
+            state.is_visible.then_some(state.focus),
+            state.chosen == Some(key),
+            &request,
+        );
+        wanted.retain(|(subject, _)| !in_flight.contains(subject));
+        let Some(connection) = state
+            .connection_mut(key)
+            .filter(|c| c.busy.is_none() && !c.is_second_route)
+        else {
+            return (Vec::new(), None);
+        };
+
+        let unread = wanted
+            .iter()
+            .map(|(subject, _)| *subject)
+            .filter(|subject| !connection.read_at.contains_key(subject));
+        let mut subjects: Vec<Subject> = unread.collect();
+        let repeats = wanted.iter().filter_map(|(subject, pace)| match pace {
+            Pace::Every(period) => Some((*connection.read_at.get(subject)? + *period, *subject)),
+            Pace::Once => None,
+        });
+        let mut next = None;
+        let is_idle = subjects.is_empty() && in_flight.iter().all(|subject| subject.is_slow());
+        if let Some((at, subject)) = repeats.min().filter(|_| is_idle) {
+            match at.max(rested_at) {
+                at if at <= Instant::now() => subjects.push(subject),
+                at => next = Some(at),
+            }
+        }
+        (
+            subjects
+                .into_iter()
+                .map(|subject| Errand::start(connection, subject, &request))
+                .collect(),
+            next,
+        )
+    }
+
+    /// Reads now, rather than when it is due.
+    pub(super) async fn read_now(&self, key: Key, subjects: &[Subject]) {
+        let errands: Vec<Errand> = {
+            let mut state = self.state();
+            let request = state.request();
+            let Some(connection) = state.connection_mut(key) else {
+                return;
+            };
+            subjects
+                .iter()
+                .map(|subject| Errand::start(connection, *subject, &request))
+                .collect()
+        };
+        let runs: FuturesUnordered<_> =
+            errands.into_iter().map(|errand| self.run(errand)).collect();
+        runs.count().await;
+    }
+
+    /// Gives the subject, and how many commands it took.
+    async fn run(&self, errand: Errand) -> (Subject, u64) {
+        let Errand {
+            key,
+            subject,
+            epoch,
+            ..
+        } = errand;
+        let sent_before = errand.handset.commands_sent();
+        let answer = self.ask(&errand).await;
+
+        let mut state = self.state();
+        match (state.connection_mut(key), answer) {
+            (Some(connection), _) if connection.epoch != epoch && !subject.outlasts_changes() => {
+                connection.read_again(&[subject])
+            }
+            (Some(connection), Some(answer)) => {
+                let before = connection.known.clone();
+                connection.learn(answer, &errand.request);
+                if connection.known != before {
+                    self.0.changed.send_replace(());
+                }
+            }
+            _ => {}
+        }
+        // Whatever ran beside a slow reading is in that count too, and has rested already.
+        (
+            subject,
+            if subject.is_slow() {
+                1
+            } else {
+                errand.handset.commands_sent() - sent_before
+            },
+        )
+    }
+
+    async fn ask(
+        &self,
+        Errand {
+            subject,
+            handset,
+            request,
+            user,
+            ..
+        }: &Errand,
+    ) -> Option<Answer> {
+        let (engine, device) = (self.engine(), handset.device().ok()?);
+        Some(match subject {
+            Subject::Topic(topic) => Answer::Fact(engine.read(handset, *topic, request).await?),
+            Subject::Journal => Answer::Journal(engine.view_journal(handset).await),
+            Subject::Apps => Answer::Apps(engine.apps(handset, *user).await),
+            Subject::Installed => Answer::Installed(installed(device, *user).await.ok()?),
+            Subject::AppPid => Answer::AppPid(
+                processes::of_app(device, &request.app.as_ref()?.package)
+                    .await
+                    .ok()?,
+            ),
+        })
+    }
+
+    /// "Restore when it reconnects". Conflicts stay open, and so does what someone else prepared.
+    fn restore_if_asked(&self, key: Key) {
+        let asked = {
+            let state = self.state();
+            let Some(connection) = state
+                .connection(key)
+                .filter(|connection| connection.busy.is_none())
+            else {
+                return;
+            };
+            let backups = connection
+                .journal()
+                .into_iter()
+                .flat_map(|journal| &journal.backups);
+            let asked: Vec<String> = backups
+                .filter(|id| state.preferences.restore_on_reconnect.contains(*id))
+                .cloned()
+                .collect();
+            (!asked.is_empty()).then(|| (connection.handset.id.clone(), asked))
+        };
+        let Some((id, backups)) = asked else { return };
+        self.update(|state| {
+            state
+                .preferences
+                .restore_on_reconnect
+                .retain(|id| !backups.contains(id))
+        });
+        let live = self.clone();
+        // Not a part of the poller, which ends with the connection: a restore must see itself out.
+        tokio::spawn(async move {
+            let restored = live
+                .restore(
+                    &id,
+                    RestoreOptions {
+                        spare_others: true,
+                        ..RestoreOptions::default()
+                    },
+                )
+                .await;
+            if restored.is_err_and(|error| error.kind == ErrorKind::Disconnected) {
+                live.update(|state| state.preferences.restore_on_reconnect.extend(backups));
+            }
+        });
+    }
+}
+
+impl Errand {
+    fn start(connection: &mut Connection, subject: Subject, request: &Request) -> Self {
+        connection.read_at.insert(subject, Instant::now());
+        let in_foreground = connection
+            .known
+            .facts
+            .screen_timeout
+            .as_ref()
+            .and_then(|timeout| Some(timeout.known()?.user));
+        Self {
+            key: connection.key,
+            subject,
+            handset: connection.handset.clone(),
+            request: request.clone(),
+            epoch: connection.epoch,
+            user: request
+                .app
+                .as_ref()
+                .and_then(|target| target.user)
+                .or(in_foreground),
+        }
+    }
+}
+
+async fn installed(device: &Device, user: Option<u32>) -> Result<packages::Installed> {
+    packages::installed(device, users::chosen_or_current(device, user).await?).await
+}

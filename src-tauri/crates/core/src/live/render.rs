@@ -1,0 +1,238 @@
+//! From the state to a snapshot. Pure.
+
+use super::{
+    CaptureSheet, Chosen, Fix, FixAction, HandsetRow, ServerView, Snapshot, WorkloadView,
+    connection::Connection, state::State, steps::steps,
+};
+use crate::{
+    android::{Reading, properties::STATISTICS_MODE, run_as::RunAs},
+    checks::{self, Check, Evaluation, Facts, Mode, Request, Verdict, graphics::GpuSummary},
+    host::HostSystem,
+    journal::{Backup, Outcome},
+    workflow::{ListedRow, Plan, Preferences},
+};
+
+const TIMELINE_COUNTER: &str = "Mali Timeline events: Perfetto";
+
+pub(super) fn snapshot(state: &State) -> Snapshot {
+    let (request, preferences) = (state.request(), &state.preferences);
+    let connection = state.chosen.and_then(|key| state.connection(key));
+    let chosen = match connection {
+        Some(connection) => Some(chosen(connection, &request, preferences)),
+        None => preferences.handset.as_ref().map(|away| Chosen {
+            name: away.name.clone(),
+            serial: away.adb_serial.clone(),
+            ..Chosen::default()
+        }),
+    };
+    let evaluation =
+        connection.map(|connection| evaluate(connection, &connection.known.facts, &request));
+    Snapshot {
+        system: HostSystem::CURRENT,
+        server: ServerView {
+            address: state.server.address.clone(),
+            state: state.server.state,
+            is_local: state.server.is_local,
+            adb_program: state.server.adb_program.clone(),
+        },
+        streamline: state.streamline.clone().unwrap_or_default(),
+        preferences: preferences.clone(),
+        steps: steps(state, chosen.as_ref(), evaluation),
+        handsets: state
+            .handsets()
+            .map(|connection| row(connection, &request, preferences))
+            .collect(),
+        chosen,
+        absent: state
+            .backups
+            .iter()
+            .flatten()
+            .filter(|backup| is_absent(state, backup))
+            .cloned()
+            .collect(),
+        problems: state
+            .preferences_error
+            .iter()
+            .chain(state.backups.as_ref().err())
+            .cloned()
+            .collect(),
+    }
+}
+
+fn evaluate(connection: &Connection, facts: &Facts, request: &Request) -> Evaluation {
+    checks::evaluate(
+        connection.handset.row(),
+        facts,
+        request,
+        HostSystem::CURRENT,
+    )
+}
+
+fn graphics(facts: &Facts) -> Option<GpuSummary> {
+    Some(GpuSummary::new(facts.gpu.as_ref()?, facts.android()))
+}
+
+fn row(connection: &Connection, request: &Request, preferences: &Preferences) -> HandsetRow {
+    let (handset, facts, journal) = (
+        &connection.handset,
+        &connection.known.facts,
+        connection.journal(),
+    );
+    let evaluation = evaluate(connection, facts, request);
+    let graphics = graphics(facts);
+    let open = journal
+        .into_iter()
+        .flat_map(|journal| &journal.changes)
+        .filter(|change| change.outcome.is_open());
+    HandsetRow {
+        listed: ListedRow::new(handset.id.clone(), handset.row()),
+        name: connection.name(),
+        is_wireless: handset.row().is_wireless(),
+        is_online: connection.is_online(),
+        android: facts.identity().map(|identity| identity.release.clone()),
+        ddk: graphics
+            .as_ref()
+            .and_then(|graphics| Some(graphics.ddk?.to_string())),
+        gpu: graphics.and_then(|graphics| graphics.gpu),
+        verdict: evaluation.verdict(),
+        reason: Check::most_pressing(&evaluation.checks).map(|check| Check {
+            evidence: Vec::new(),
+            ..check.clone()
+        }),
+        planned: fix(connection, FixAction::Prepare, request, preferences)
+            .map(|fix| fix.changes)
+            .unwrap_or_default(),
+        open_changes: open.cloned().collect(),
+        opened: journal.and_then(|journal| journal.opened.clone()),
+        is_someone_elses: journal.is_some_and(|journal| journal.is_someone_elses),
+        is_journal_damaged: journal.is_some_and(|journal| !journal.damage.is_empty()),
+        busy: connection.busy,
+        last_error: connection.last_error.clone(),
+    }
+}
+
+fn chosen(connection: &Connection, request: &Request, preferences: &Preferences) -> Chosen {
+    let (facts, journal) = (&connection.known.facts, connection.journal());
+    let changes = || journal.into_iter().flat_map(|journal| &journal.changes);
+    let statistics = facts.statistics.as_ref().and_then(Reading::known).cloned();
+    let graphics = graphics(facts);
+    let single = [
+        FixAction::StartPerfetto,
+        FixAction::KeepAwake,
+        FixAction::ClearLayers,
+        FixAction::TestSettings,
+        FixAction::Prepare,
+    ];
+    let actions = single
+        .into_iter()
+        .chain(Mode::ALL.map(|mode| FixAction::SetMode { mode }));
+    let serial = connection.handset.row().serial.clone();
+    Chosen {
+        id: Some(connection.handset.id.clone()),
+        name: connection.name(),
+        is_online: connection.is_online(),
+        verdict: evaluate(connection, facts, request).verdict(),
+        busy: connection.busy,
+        workload: workload(connection),
+        mode: statistics.as_deref().and_then(Mode::of_value),
+        statistics,
+        fixes: actions
+            .filter_map(|action| fix(connection, action, request, preferences))
+            .collect(),
+        journal: journal.cloned(),
+        journal_error: connection.known.journal.clone().and_then(Result::err),
+        open_changes: journal.map_or(0, |journal| journal.open_count()),
+        was_reset_by_reboot: changes().any(|change| {
+            change.outcome == Outcome::Rebooted
+                && change.name == STATISTICS_MODE
+                && change.present != change.written
+        }),
+        is_capturing: changes().any(|change| change.outcome == Outcome::Busy),
+        last_restore: connection.last_restore.clone(),
+        warnings: connection.warnings.clone(),
+        capture: CaptureSheet {
+            device: serial.clone(),
+            package: preferences.package.clone(),
+            activity: facts.activity().cloned(),
+            arguments: preferences.arguments.clone(),
+            note: preferences.note.clone(),
+            template: graphics
+                .as_ref()
+                .and_then(|graphics| graphics.template.clone()),
+            timeline_counter: request
+                .goal
+                .needs_perfetto()
+                .then(|| TIMELINE_COUNTER.into()),
+        },
+        graphics,
+        serial,
+    }
+}
+
+fn workload(connection: &Connection) -> WorkloadView {
+    let known = &connection.known;
+    let run_as = known
+        .facts
+        .workload
+        .as_ref()
+        .and_then(|workload| workload.run_as.known());
+    WorkloadView {
+        apps: known.apps.clone().and_then(Result::ok),
+        apps_error: known.apps.clone().and_then(Result::err),
+        is_not_debuggable: run_as == Some(&RunAs::NotDebuggable),
+        launchers: known
+            .facts
+            .activities()
+            .map(|found| found.launchers.clone())
+            .unwrap_or_default(),
+        activity: known.facts.activity().cloned(),
+        is_running: known.app.pid.is_some(),
+        needs_restart: known.app.needs_restart(),
+        has_new_build: known.app.has_new_build,
+        last_launch: known.app.last_launch.clone(),
+    }
+}
+
+/// A button is offered only once it can say what it would change, and from which value.
+fn fix(
+    connection: &Connection,
+    action: FixAction,
+    request: &Request,
+    preferences: &Preferences,
+) -> Option<Fix> {
+    let facts = &connection.known.facts;
+    let wishes = action.wishes(preferences);
+    if action == FixAction::Prepare {
+        // A fix that failed may be tried again, so it doesn't count as a block.
+        let untried = Facts {
+            failed_fixes: Default::default(),
+            ..facts.clone()
+        };
+        evaluate(connection, &untried, request)
+            .verdict()
+            .filter(|verdict| *verdict != Verdict::Blocked)?;
+    }
+    let is_read = wishes
+        .topics()
+        .into_iter()
+        .all(|topic| topic.is_known(facts));
+    let plan = Plan::new(wishes, facts)
+        .ok()
+        .filter(|plan| is_read && !plan.is_empty())?;
+    Some(Fix {
+        action,
+        changes: plan.changes(),
+    })
+}
+
+fn is_absent(state: &State, backup: &Backup) -> bool {
+    let accounts_for_it = |connection: &Connection| match connection.journal() {
+        Some(journal) => journal.backups.contains(&backup.id),
+        // Until its journal is read, go by the serial, so that the list doesn't flicker.
+        None => match connection.handset.known_identity() {
+            Some(identity) => identity.serial == backup.serial,
+            None => connection.is_online() && connection.handset.row().serial == backup.adb_serial,
+        },
+    };
+    !state.handsets().any(accounts_for_it)
+}

@@ -1,0 +1,60 @@
+//! adb's list as a stream that outlives the server.
+
+use std::time::Duration;
+
+use futures_util::{Stream, stream};
+use nxready_adb::Tracker;
+use tokio::time::sleep;
+
+use crate::{
+    Result,
+    workflow::{Engine, ListedRow, list_rows},
+};
+
+const RETRY: Duration = Duration::from_millis(500);
+
+/// The rows now and after each change, or why there is no server. It never ends or repeats itself.
+pub fn watch_rows(engine: Engine) -> impl Stream<Item = Result<Vec<ListedRow>>> + Send {
+    let watcher = Watcher {
+        engine,
+        tracker: None,
+        last: None,
+    };
+    stream::unfold(watcher, |mut watcher| async move {
+        Some((watcher.next_change().await, watcher))
+    })
+}
+
+struct Watcher {
+    engine: Engine,
+    tracker: Option<Tracker>,
+    last: Option<Result<Vec<ListedRow>>>,
+}
+
+impl Watcher {
+    async fn next_change(&mut self) -> Result<Vec<ListedRow>> {
+        loop {
+            let list = self.next_list().await;
+            if self.last.as_ref() != Some(&list) {
+                return self.last.insert(list).clone();
+            }
+        }
+    }
+
+    async fn next_list(&mut self) -> Result<Vec<ListedRow>> {
+        let failed = |error| self.engine.server_error(&error);
+        let mut tracker = match self.tracker.take() {
+            Some(tracker) => tracker,
+            None => {
+                if self.last.is_some() {
+                    sleep(RETRY).await;
+                }
+                self.engine.ensure_server().await?;
+                self.engine.client().track_devices().await.map_err(failed)?
+            }
+        };
+        let rows = tracker.next().await.map_err(failed)?;
+        self.tracker = Some(tracker);
+        Ok(list_rows(&rows))
+    }
+}

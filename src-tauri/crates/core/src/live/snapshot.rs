@@ -1,0 +1,222 @@
+//! Everything that a window draws, and the few things that it sends.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{
+    Error,
+    android::{Component, PackageName},
+    checks::{Check, Mode, Verdict, graphics::GpuSummary},
+    host::{HostSystem, StreamlineInstall},
+    journal::{Backup, Change, JournalView, Stamp},
+    workflow::{App, ChangesReport, InstallProgress, LaunchReport, ListedRow, Preferences},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Snapshot {
+    pub system: HostSystem,
+    pub server: ServerView,
+    /// The one in use comes first.
+    pub streamline: Vec<StreamlineInstall>,
+    pub preferences: Preferences,
+    /// All eight, in order.
+    pub steps: Vec<StepView>,
+    /// One for each handset, however many routes lead to it.
+    pub handsets: Vec<HandsetRow>,
+    pub chosen: Option<Chosen>,
+    /// Handsets with open changes that are not connected.
+    pub absent: Vec<Backup>,
+    /// Trouble with this computer's own files.
+    pub problems: Vec<Error>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ServerView {
+    pub address: String,
+    pub state: ServerState,
+    /// The server is on this computer, so NX Ready can start it.
+    pub is_local: bool,
+    pub adb_program: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ServerState {
+    Connecting,
+    Up,
+    Down,
+    /// Down, and there is no adb program to start it with.
+    NoAdb,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Streamline,
+    Connect,
+    Perfetto,
+    Gpu,
+    Workload,
+    Statistics,
+    Capture,
+    Restore,
+}
+
+/// What is on screen, and so what is worth reading often.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Focus {
+    Bench,
+    /// A page that shows nothing that is polled.
+    Elsewhere,
+    #[serde(untagged)]
+    Step(Step),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct StepView {
+    pub step: Step,
+    pub status: StepStatus,
+    /// Those that have been read so far. Steps 7 and 8 have none.
+    pub checks: Vec<Check>,
+}
+
+/// A check's status, or one of two reasons for having none yet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum StepStatus {
+    Checking,
+    /// An earlier step comes first.
+    Waiting,
+    Skip,
+    Pass,
+    Warn,
+    Todo,
+    Unknown,
+    Fail,
+}
+
+/// A handset in the picker and on the Bench.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct HandsetRow {
+    /// `id` is what actions take.
+    #[serde(flatten)]
+    pub listed: ListedRow,
+    pub name: String,
+    pub is_wireless: bool,
+    /// adb can send it commands.
+    pub is_online: bool,
+    pub android: Option<String>,
+    pub gpu: Option<String>,
+    pub ddk: Option<String>,
+    /// Null until its checks are read, which happens once it is chosen or the Bench is shown.
+    pub verdict: Option<Verdict>,
+    /// The most pressing check, without its evidence.
+    pub reason: Option<Check>,
+    /// What Prepare would write. Empty if it has nothing to do, or is blocked.
+    pub planned: Vec<Change>,
+    pub open_changes: Vec<Change>,
+    pub opened: Option<Stamp>,
+    pub is_someone_elses: bool,
+    pub is_journal_damaged: bool,
+    pub busy: Option<Task>,
+    /// Why the last action on it failed.
+    pub last_error: Option<Error>,
+}
+
+/// What a handset is busy with. It takes one action at a time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Task {
+    Changing,
+    Restoring,
+    Launching,
+    Installing { progress: Option<InstallProgress> },
+    Uninstalling,
+    StoppingCapture,
+    Measuring,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+pub struct Chosen {
+    /// Null while the handset is away. It stays chosen, and all else is then empty.
+    pub id: Option<String>,
+    pub name: String,
+    pub serial: String,
+    pub is_online: bool,
+    pub verdict: Option<Verdict>,
+    pub busy: Option<Task>,
+    pub graphics: Option<GpuSummary>,
+    pub workload: WorkloadView,
+    /// The property's value, which may be blank. Null until it is read.
+    pub statistics: Option<String>,
+    pub mode: Option<Mode>,
+    /// Only those that would write something.
+    pub fixes: Vec<Fix>,
+    pub journal: Option<JournalView>,
+    /// Why the journal could not be read.
+    pub journal_error: Option<Error>,
+    pub open_changes: usize,
+    /// A reboot has switched off the statistics that NX Ready had switched on.
+    pub was_reset_by_reboot: bool,
+    /// gatord is holding up a change.
+    pub is_capturing: bool,
+    /// Until the next change.
+    pub last_restore: Option<ChangesReport>,
+    /// What the last action wants the user to know.
+    pub warnings: Vec<String>,
+    pub capture: CaptureSheet,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+pub struct WorkloadView {
+    /// The debuggable apps. Null until they are read, which happens once step 5 is shown.
+    pub apps: Option<Vec<App>>,
+    pub apps_error: Option<Error>,
+    pub is_not_debuggable: bool,
+    pub launchers: Vec<Component>,
+    pub activity: Option<Component>,
+    pub is_running: bool,
+    /// The app was started before the statistics mode last changed.
+    pub needs_restart: bool,
+    /// The app has been installed again since it was last launched from here.
+    pub has_new_build: bool,
+    pub last_launch: Option<LaunchReport>,
+}
+
+/// A button that changes the handset, with what it would write.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Fix {
+    pub action: FixAction,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FixAction {
+    StartPerfetto,
+    SetMode {
+        mode: Mode,
+    },
+    KeepAwake,
+    ClearLayers,
+    TestSettings,
+    /// All that the goal needs, with the remembered mode and keep-awake choice.
+    Prepare,
+}
+
+/// What to pick in Streamline.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+pub struct CaptureSheet {
+    pub device: String,
+    pub package: Option<PackageName>,
+    pub activity: Option<Component>,
+    pub arguments: String,
+    pub note: String,
+    /// Null where this GPU's template has no known name.
+    pub template: Option<String>,
+    /// Null for a goal with no timeline.
+    pub timeline_counter: Option<String>,
+}
