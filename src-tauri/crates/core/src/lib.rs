@@ -4,6 +4,7 @@
 //! [`workflow`], [`live`].
 
 pub mod android;
+pub mod bundle;
 pub mod checks;
 pub mod error;
 pub mod explain;
@@ -12,6 +13,8 @@ pub mod journal;
 pub mod live;
 pub mod mali;
 pub mod monitor;
+pub mod report;
+pub mod requirements;
 pub mod text;
 pub mod trace;
 pub mod workflow;

@@ -36,6 +36,24 @@ pub fn first_line(text: &str) -> Cow<'_, str> {
     )
 }
 
+/// Whether a terminal would act on `c`, or reorder the line for it, rather than show it. XML forbids most of these too.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Spells out each such character, as `\n` or `\u{1b}`.
+pub fn harmless(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match is_unsafe(c) {
+            true => shown.extend(c.escape_default()),
+            false => shown.push(c),
+        }
+    }
+    shown
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,15 +10,13 @@ use std::{
     sync::OnceLock,
 };
 
-use nxready_core::{Error, checks::Status};
+use nxready_core::{Error, checks::Status, report::json};
 use serde::Serialize;
 use terminal_size::{Width, terminal_size_of};
 
 pub use logger::start_logging;
 pub use page::{Mark, Page};
 
-/// Raised when a field changes its meaning or goes. New fields don't raise it.
-const SCHEMA: u32 = 1;
 /// Longer lines are hard to read, however wide the window is.
 const MAX_WIDTH: usize = 100;
 
@@ -45,7 +43,7 @@ impl Output {
     /// One JSON object on one line. Does nothing without `--json`.
     pub fn json(&self, fields: &impl Serialize) {
         if self.json {
-            self.print(to_json(fields));
+            self.print(json::line(fields).map_err(Into::into));
         }
     }
 
@@ -64,11 +62,7 @@ impl Output {
     }
 
     pub fn json_error(&self, error: &Error) {
-        #[derive(Serialize)]
-        struct Failure<'a> {
-            error: &'a Error,
-        }
-        self.json(&Failure { error });
+        self.json(&json::Failure { error });
     }
 
     pub fn error(&self, error: &Error) {
@@ -101,40 +95,4 @@ fn aside(draw: impl FnOnce(&mut Page)) {
 
 fn page_for<H>(terminal: Option<(Width, H)>) -> Page {
     Page::new(terminal.map(|(Width(columns), _)| MAX_WIDTH.min(columns.into())))
-}
-
-fn to_json(fields: &impl Serialize) -> io::Result<String> {
-    #[derive(Serialize)]
-    struct Document<T> {
-        schema: u32,
-        #[serde(flatten)]
-        fields: T,
-    }
-    let json = serde_json::to_string(&Document {
-        schema: SCHEMA,
-        fields,
-    })?;
-    // JSON lets some control characters through as they are, and it is read in terminals too.
-    let mut line = String::with_capacity(json.len() + 1);
-    for c in json.chars() {
-        match page::is_unsafe(c) {
-            true => line += &format!("\\u{:04x}", u32::from(c)),
-            false => line.push(c),
-        }
-    }
-    Ok(line + "\n")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn json_starts_with_its_schema_and_holds_no_raw_control_character() {
-        let json = to_json(&serde_json::json!({ "model": "a\x1b\u{9b}\x7f" })).unwrap();
-        assert_eq!(
-            json,
-            "{\"schema\":1,\"model\":\"a\\u001b\\u009b\\u007f\"}\n"
-        );
-    }
 }

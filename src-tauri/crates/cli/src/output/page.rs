@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use nxready_core::{checks::Status, mali::Capability};
+use nxready_core::{checks::Status, mali::Capability, text::harmless};
 use textwrap::{Options, WordSplitter, core::display_width};
 
 const BOLD: Style = Style::new().bold();
@@ -149,23 +149,6 @@ impl Page {
         );
         self
     }
-}
-
-/// Whether a terminal would act on `c`, or reorder the line for it, rather than show it.
-pub fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Spells out each such character, as `\n` or `\u{1b}`.
-pub fn harmless(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        match is_unsafe(c) {
-            true => shown.extend(c.escape_default()),
-            false => shown.push(c),
-        }
-    }
-    shown
 }
 
 #[cfg(test)]

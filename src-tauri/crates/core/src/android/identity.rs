@@ -43,21 +43,24 @@ impl Identity {
             .split('.')
             .next()
             .and_then(|major| major.parse().ok());
-        match self.sdk {
-            Some(..=20) => Some(4),
-            Some(21 | 22) => Some(5),
-            Some(23) => Some(6),
-            Some(24 | 25) => Some(7),
-            Some(26 | 27) => Some(8),
-            Some(sdk @ 28..=31) => Some(sdk - 19),
-            Some(sdk) => Some(sdk - 20),
-            None => named,
-        }
+        self.sdk.map(android_of_api_level).or(named)
     }
 
     /// Whether both are one handset, perhaps reached by two routes.
     pub fn is_same_boot(&self, other: &Self) -> bool {
         self.serial == other.serial && self.boot_id == other.boot_id
+    }
+}
+
+pub fn android_of_api_level(level: u32) -> u32 {
+    match level {
+        ..=20 => 4,
+        21 | 22 => 5,
+        23 => 6,
+        24 | 25 => 7,
+        26 | 27 => 8,
+        28..=31 => level - 19,
+        _ => level - 20,
     }
 }
 

@@ -101,6 +101,22 @@ async fn debuggable_by_run_as(device: &Device, user: u32) -> Result<Vec<PackageN
     Ok(works.map(|(name, _)| name).collect())
 }
 
+/// `None` if no such app is installed.
+pub async fn version_code(device: &Device, name: &PackageName) -> Result<Option<u64>> {
+    let words = ["dumpsys", "package", name.as_str()];
+    let matters = |line: &str| line.contains("versionCode=") || line.contains("DUMP TIMEOUT");
+    let reply = device.run_keeping(&words, matters).await?;
+    let mut packages = parse_dump(&reply.stdout).into_iter().flatten();
+    match packages.find(|package| package.name == *name) {
+        Some(package) => package
+            .version_code
+            .map(Some)
+            .ok_or_else(|| reply.unreadable()),
+        None if reply.stdout.contains("Unable to find package") => Ok(None),
+        None => Err(reply.unreadable()),
+    }
+}
+
 /// The headings that can follow `Packages:`. Vendors add blank and unindented lines inside a
 /// package's block, so nothing else may end the section.
 const LATER_SECTIONS: [&str; 6] = [

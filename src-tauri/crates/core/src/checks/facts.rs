@@ -1,6 +1,6 @@
 //! What the user asks about, and what has been read of a handset so far.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Check, CheckId};
 use crate::{
@@ -14,12 +14,15 @@ use crate::{
         traced::Traced,
     },
     mali::Goal,
+    requirements::Requirements,
 };
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Request {
     pub goal: Goal,
     pub app: Option<Target>,
+    /// Only its minimums and its roster count here: `goal` and `app` have the last word.
+    pub requirements: Option<Arc<Requirements>>,
 }
 
 /// The app to profile.
@@ -68,6 +71,8 @@ pub struct Workload {
     pub user: u32,
     pub run_as: Reading<RunAs>,
     pub activities: Reading<Activities>,
+    /// Read only where the requirements ask. Its value is `None` if the app is not installed.
+    pub version_code: Option<Reading<Option<u64>>>,
 }
 
 impl Facts {

@@ -4,7 +4,7 @@ use nxready_adb::{DeviceRow, DeviceState};
 
 use super::{
     Check, CheckId, Facts, Request, Status, Verdict, connection, graphics, layers, perfetto,
-    statistics, system, workload,
+    requirements, statistics, system, workload,
 };
 use crate::{host::HostSystem, mali::Goal};
 
@@ -52,7 +52,8 @@ pub fn evaluate(
         checks: vec![connection],
         pending: Vec::new(),
     };
-    for id in AFTER_CONNECTION {
+    let of_team = request.requirements.as_ref().map(|_| CheckId::Requirements);
+    for id in AFTER_CONNECTION.into_iter().chain(of_team) {
         let check = match is_reachable {
             true => one(id, facts, request),
             false => Some(id.skip("This needs a working connection to the handset.")),
@@ -70,9 +71,9 @@ pub fn evaluate(
     evaluation
 }
 
-fn one(id: CheckId, facts: &Facts, Request { goal, app, .. }: &Request) -> Option<Check> {
-    let goal = *goal;
-    Some(match (id, app) {
+fn one(id: CheckId, facts: &Facts, request: &Request) -> Option<Check> {
+    let goal = request.goal;
+    Some(match (id, &request.app) {
         (CheckId::Android, _) => system::android(facts.identity.as_ref()?, goal),
         (CheckId::Permissions, _) => {
             system::permissions(facts.identity.as_ref()?, facts.are_settings_writable)
@@ -93,7 +94,10 @@ fn one(id: CheckId, facts: &Facts, Request { goal, app, .. }: &Request) -> Optio
         )),
         (CheckId::Statistics, _) => statistics::statistics(facts.statistics.as_ref()?),
         (CheckId::Layers, _) => layers::layers(facts.layers.as_ref()?),
-        (CheckId::Streamline | CheckId::Adb | CheckId::Connection | CheckId::Requirements, _) => {
+        (CheckId::Requirements, app) => {
+            requirements::requirements(request.requirements.as_ref()?, facts, app.as_ref())?
+        }
+        (CheckId::Streamline | CheckId::Adb | CheckId::Connection, _) => {
             return None;
         }
     })

@@ -7,6 +7,7 @@ pub mod connection;
 pub mod graphics;
 pub mod host;
 pub mod install;
+pub mod requirements;
 pub mod vendor;
 pub mod workload;
 

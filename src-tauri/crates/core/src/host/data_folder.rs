@@ -47,6 +47,11 @@ impl DataFolder {
         &self.0
     }
 
+    /// Where the wizard writes its log.
+    pub fn logs(&self) -> PathBuf {
+        self.0.join("logs")
+    }
+
     /// The demo has a data folder of its own, so its journals never mix with real ones.
     pub fn demo(&self) -> Self {
         Self(self.0.join("demo"))

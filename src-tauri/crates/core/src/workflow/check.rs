@@ -17,7 +17,12 @@ use crate::{
 pub struct HandsetReport {
     pub id: String,
     pub serial: String,
+    /// adb's word, or `absent` for a handset of the roster that adb doesn't list.
     pub state: String,
+    /// The handset's own serial number, which is the same by every route.
+    pub serial_number: Option<String>,
+    /// What the team's roster calls it.
+    pub name: Option<String>,
     pub model: Option<String>,
     /// As the handset names its version.
     pub android: Option<String>,
@@ -54,7 +59,18 @@ impl HandsetReport {
             ),
             None => Default::default(),
         };
+        let serial_number = facts
+            .identity()
+            .map(|identity| identity.serial.clone())
+            .filter(|serial| !serial.is_empty());
+        let serials = [&row.serial, serial_number.as_deref().unwrap_or_default()];
+        let listed = request
+            .requirements
+            .as_ref()
+            .and_then(|team| team.roster_entry(&serials));
         Self {
+            name: listed.and_then(|entry| entry.name.clone()),
+            serial_number,
             id: handset.id.clone(),
             serial: row.serial.clone(),
             state: row.state.to_string(),

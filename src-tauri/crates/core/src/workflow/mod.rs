@@ -15,6 +15,7 @@ mod plan;
 mod preferences;
 mod prepare;
 mod read;
+mod roster;
 mod statistics;
 mod wireless;
 
@@ -29,6 +30,7 @@ pub use plan::{KEEP_AWAKE, Plan, Wishes};
 pub use preferences::{Preferences, RememberedHandset};
 pub use prepare::{Attempt, Prepared};
 pub use read::{Fact, Topic};
+pub use roster::absentees;
 pub use statistics::StatisticsReport;
 pub use wireless::{Discovered, QrPairing, WirelessReport};
 

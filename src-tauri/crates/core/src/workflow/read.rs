@@ -9,7 +9,7 @@ use crate::{
         Device, LineEnds, Reading, activities,
         gpu::GpuReport,
         layers::{self, Leftover},
-        properties, run_as,
+        packages, properties, run_as,
         screen::{self, Screen, Timeout},
         traced::{self, Traced},
         users,
@@ -116,7 +116,17 @@ impl Engine {
                     .await
                     .unwrap_or_else(|error| device.reading(Err(error))),
             ),
-            Topic::Workload => Fact::Workload(read_workload(device, request.app.as_ref()?).await),
+            Topic::Workload => {
+                let target = request.app.as_ref()?;
+                let (workload, version_code) = tokio::join!(
+                    read_workload(device, target),
+                    read_version_code(device, target, request),
+                );
+                Fact::Workload(Workload {
+                    version_code,
+                    ..workload
+                })
+            }
             Topic::Traced => Fact::Traced(device.reading(traced::read(device).await)),
             Topic::Statistics => Fact::Statistics(device.reading(read_statistics(device).await)),
             Topic::Screen => Fact::Screen(device.reading(screen::read(device).await)),
@@ -153,5 +163,16 @@ pub(super) async fn read_workload(device: &Device, target: &Target) -> Workload 
         user: user.unwrap_or(users::OWNER),
         run_as,
         activities: for_activity.reading(activities),
+        version_code: None,
     }
+}
+
+async fn read_version_code(
+    device: &Device,
+    target: &Target,
+    request: &Request,
+) -> Option<Reading<Option<u64>>> {
+    request.requirements.as_ref()?.min_version_code?;
+    let device = device.recorded();
+    Some(device.reading(packages::version_code(&device, &target.package).await))
 }

@@ -1,0 +1,67 @@
+//! For CI servers: a suite for each handset, and a case for each of its checks.
+
+use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
+
+use super::sheet::{CheckLine, HandsetSheet, Sheet};
+use crate::checks::Status;
+
+/// `todo_passes` says whether a check that `prepare` can mend is let off, as the exit code is.
+pub fn render(sheet: &Sheet, todo_passes: bool) -> Result<String, SerializeError> {
+    let mut report = Report::new(sheet.title);
+    report.timestamp = sheet.at.to_string().parse().ok();
+    for handset in &sheet.handsets {
+        report.add_test_suite(suite(sheet, handset, todo_passes));
+    }
+    report.to_string()
+}
+
+fn suite(sheet: &Sheet, handset: &HandsetSheet, todo_passes: bool) -> TestSuite {
+    let mut suite = TestSuite::new(&handset.title);
+    // This computer's checks never fail a run, so they are properties and not cases.
+    let host = sheet
+        .host
+        .iter()
+        .map(|check| (check.title, check.finding.as_str()));
+    let facts = sheet
+        .about
+        .iter()
+        .chain(&handset.facts)
+        .map(|(key, value)| (*key, value.as_str()));
+    let notice = sheet.notice.map(|notice| ("Demo", notice));
+    suite.add_properties(notice.into_iter().chain(facts).chain(host));
+    for check in handset.checks.iter().chain(&handset.failure) {
+        let mut case = TestCase::new(&check.id, status(check, todo_passes));
+        // CI servers split a class name at its dots, and addresses have three.
+        case.set_classname(format!("nxready.{}", handset.title.replace('.', "_")));
+        let said = [&check.finding]
+            .into_iter()
+            .chain(&check.remedy)
+            .chain([&check.evidence]);
+        case.set_system_out(
+            said.map(String::as_str)
+                .collect::<Vec<_>>()
+                .join("\n")
+                .trim_end(),
+        );
+        suite.add_test_case(case);
+    }
+    if !handset.troubles.is_empty() {
+        suite.set_system_err(handset.troubles.join("\n"));
+    }
+    suite
+}
+
+fn status(check: &CheckLine, todo_passes: bool) -> TestCaseStatus {
+    let mut status = match check.status {
+        Status::Pass | Status::Warn => return TestCaseStatus::success(),
+        Status::Skip => TestCaseStatus::skipped(),
+        Status::Todo if todo_passes => TestCaseStatus::skipped(),
+        Status::Todo | Status::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::Unknown => TestCaseStatus::non_success(NonSuccessKind::Error),
+    };
+    status.set_message(&check.finding);
+    if let Some(remedy) = &check.remedy {
+        status.set_description(remedy);
+    }
+    status
+}

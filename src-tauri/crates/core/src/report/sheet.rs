@@ -1,0 +1,295 @@
+//! A report as people read it: everything worded, and nothing yet marked up.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Report;
+use crate::{
+    android::Evidence,
+    checks::{Check, CheckId, Status, Verdict},
+    journal::{Change, Stamp, describe},
+    text::{harmless, list},
+    workflow::HandsetReport,
+};
+
+type Facts = Vec<(&'static str, String)>;
+
+pub struct Sheet {
+    pub title: &'static str,
+    /// Such as "2 ready and 1 blocked".
+    pub summary: String,
+    pub notice: Option<&'static str>,
+    pub at: Timestamp,
+    pub about: Facts,
+    pub host: Vec<CheckLine>,
+    pub handsets: Vec<HandsetSheet>,
+}
+
+pub struct HandsetSheet {
+    pub title: String,
+    pub mark: Mark,
+    pub reason: String,
+    pub facts: Facts,
+    /// Errors and warnings that belong to no check.
+    pub troubles: Vec<String>,
+    /// The first such error as a check, for JUnit, which has no other way to fail.
+    pub failure: Option<CheckLine>,
+    pub checks: Vec<CheckLine>,
+    pub changes: Vec<[String; 5]>,
+}
+
+pub struct CheckLine {
+    pub id: String,
+    pub title: &'static str,
+    pub status: Status,
+    pub mark: Mark,
+    pub finding: String,
+    pub remedy: Option<String>,
+    /// The only text on a sheet that has line breaks.
+    pub evidence: String,
+}
+
+/// A status is a symbol and a word, so that it survives a black and white print.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub symbol: char,
+    pub word: &'static str,
+    /// A class of `templates/report.css`.
+    pub tone: &'static str,
+}
+
+impl Sheet {
+    pub const CHANGE_HEADINGS: [&str; 5] = ["Setting", "Before", "Written", "Outcome", "By"];
+
+    /// `censor` sees every text that comes from a handset, a user or this computer.
+    pub fn new(report: &Report, censor: &dyn Fn(&str) -> String) -> Self {
+        let writer = Writer { censor };
+        let about = [
+            ("Goal", Some(report.goal.title().to_owned())),
+            ("App", report.package.as_ref().map(ToString::to_string)),
+            ("Checked", Some(time(report.at))),
+            ("By", Some(format!("NX Ready {}", report.version))),
+        ];
+        Self {
+            title: if report.demo {
+                "NX Ready demo report"
+            } else {
+                "NX Ready report"
+            },
+            summary: summary(&report.handsets),
+            notice: report.demo.then_some("Demo: these handsets are simulated."),
+            at: report.at,
+            about: writer.facts(about),
+            host: report
+                .host
+                .iter()
+                .map(|check| writer.check(check))
+                .collect(),
+            handsets: report
+                .handsets
+                .iter()
+                .map(|handset| writer.handset(handset))
+                .collect(),
+        }
+    }
+
+    /// Each handset, and then this computer, if it has any evidence.
+    pub fn evidence(&self) -> impl Iterator<Item = (&str, &[CheckLine])> {
+        let handsets = self
+            .handsets
+            .iter()
+            .map(|it| (it.title.as_str(), &it.checks[..]));
+        let all = handsets.chain([("This computer", &self.host[..])]);
+        all.filter(|(_, checks)| checks.iter().any(|check| !check.evidence.is_empty()))
+    }
+
+    /// All the evidence as plain text.
+    pub fn transcript(&self) -> String {
+        let part = |(title, checks)| format!("== {title}\n\n{}\n\n", CheckLine::transcript(checks));
+        self.evidence().map(part).collect()
+    }
+}
+
+impl CheckLine {
+    pub fn transcript(checks: &[Self]) -> String {
+        let shown = checks.iter().filter(|check| !check.evidence.is_empty());
+        let parts = shown.map(|check| format!("# {}\n{}", check.title, check.evidence));
+        parts.collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+struct Writer<'a> {
+    censor: &'a dyn Fn(&str) -> String,
+}
+
+impl Writer<'_> {
+    fn text(&self, text: &str) -> String {
+        harmless(&(self.censor)(text))
+    }
+
+    fn facts<const N: usize>(&self, facts: [(&'static str, Option<String>); N]) -> Facts {
+        facts
+            .into_iter()
+            .filter_map(|(label, fact)| Some((label, self.text(&fact?))))
+            .collect()
+    }
+
+    fn handset(&self, handset: &HandsetReport) -> HandsetSheet {
+        let title = match handset.name.as_ref().or(handset.model.as_ref()) {
+            Some(name) => format!("{name} ({})", handset.id),
+            None => handset.id.clone(),
+        };
+        let damage = handset.damage.iter().map(|damage| damage.to_error());
+        let errors: Vec<_> = handset.error.iter().cloned().chain(damage).collect();
+        let troubles = errors
+            .iter()
+            .map(|error| format!("{} {}", error.message, error.remedy));
+        let first_reason = handset.first_reason().map(|check| &check.finding);
+        let reason = errors.first().map(|error| &error.message).or(first_reason);
+        HandsetSheet {
+            title: self.text(&title),
+            mark: Mark::of_verdict(handset.verdict),
+            reason: reason.map(|reason| self.text(reason)).unwrap_or_default(),
+            facts: self.facts([
+                ("Model", handset.model.clone()),
+                ("Android", handset.android.clone()),
+                ("GPU", handset.graphics.gpu.clone()),
+                ("Driver", handset.graphics.ddk.map(|ddk| ddk.to_string())),
+                (
+                    "Activity",
+                    handset.activity.as_ref().map(ToString::to_string),
+                ),
+            ]),
+            troubles: troubles
+                .chain(handset.warnings.clone())
+                .map(|it| self.text(&it))
+                .collect(),
+            failure: errors.first().map(|error| CheckLine {
+                id: "changes".to_owned(),
+                ..self.check(&CheckId::Connection.from_error(error))
+            }),
+            checks: handset
+                .checks
+                .iter()
+                .map(|check| self.check(check))
+                .collect(),
+            changes: handset
+                .changes
+                .iter()
+                .map(|change| self.change(change))
+                .collect(),
+        }
+    }
+
+    fn check(&self, check: &Check) -> CheckLine {
+        let lines = check.evidence.iter().flat_map(as_typed);
+        let lines = lines.map(|line| self.text(&line.replace('\t', "  ")));
+        CheckLine {
+            id: json_name(check.id),
+            title: check.id.title(),
+            status: check.status,
+            mark: Mark::of_status(check.status),
+            finding: self.text(&check.finding),
+            remedy: check.remedy.as_deref().map(|remedy| self.text(remedy)),
+            evidence: lines.collect::<Vec<_>>().join("\n"),
+        }
+    }
+
+    fn change(&self, change: &Change) -> [String; 5] {
+        let by = |Stamp { author, at }: &Stamp| {
+            format!("{} on {}, {}", author.user, author.computer, time(*at))
+        };
+        let outcome = [json_name(change.outcome)]
+            .into_iter()
+            .chain(change.reason.clone());
+        [
+            change.name.clone(),
+            describe(&change.before),
+            describe(&change.written),
+            outcome.collect::<Vec<_>>().join(": "),
+            change.by.as_ref().map(by).unwrap_or_default(),
+        ]
+        .map(|cell| self.text(&cell))
+    }
+}
+
+impl Mark {
+    fn of_status(status: Status) -> Self {
+        let (symbol, word, tone) = match status {
+            Status::Pass => ('✓', "Pass", "good"),
+            Status::Warn => ('!', "Warning", "caution"),
+            Status::Todo => ('○', "To do", "todo"),
+            Status::Fail => ('✗', "Fail", "bad"),
+            Status::Unknown => ('?', "Unknown", "unsure"),
+            Status::Skip => ('–', "Skipped", ""),
+        };
+        Self { symbol, word, tone }
+    }
+
+    fn of_verdict(verdict: Verdict) -> Self {
+        let (like, word) = match verdict {
+            Verdict::Ready => (Status::Pass, "Ready"),
+            Verdict::Preparable => (Status::Todo, "Preparable"),
+            Verdict::Unknown => (Status::Unknown, "Unknown"),
+            Verdict::Blocked => (Status::Fail, "Blocked"),
+        };
+        Self {
+            word,
+            ..Self::of_status(like)
+        }
+    }
+}
+
+fn summary(handsets: &[HandsetReport]) -> String {
+    let verdicts = [
+        Verdict::Ready,
+        Verdict::Preparable,
+        Verdict::Unknown,
+        Verdict::Blocked,
+    ];
+    let counted = verdicts.into_iter().filter_map(|verdict| {
+        let count = handsets
+            .iter()
+            .filter(|handset| handset.verdict == verdict)
+            .count();
+        (count > 0).then(|| format!("{count} {}", json_name(verdict)))
+    });
+    match handsets {
+        [] => "No handset".to_owned(),
+        [only] => Mark::of_verdict(only.verdict).word.to_owned(),
+        _ => format!(
+            "{} handsets: {}",
+            handsets.len(),
+            list(&counted.collect::<Vec<_>>())
+        ),
+    }
+}
+
+/// The lines that a terminal would show.
+fn as_typed(evidence: &Evidence) -> Vec<String> {
+    let exit = match evidence.exit {
+        Some(0) => None,
+        Some(code) => Some(format!("[exit {code}]")),
+        None => Some("[did not finish]".to_owned()),
+    };
+    let reply = evidence
+        .stdout
+        .lines()
+        .chain(evidence.stderr.lines())
+        .map(str::to_owned);
+    [format!("$ {}", evidence.command)]
+        .into_iter()
+        .chain(reply)
+        .chain(exit)
+        .collect()
+}
+
+fn time(at: Timestamp) -> String {
+    at.strftime("%Y-%m-%d %H:%M:%S UTC").to_string()
+}
+
+/// The word by which JSON knows an id, a verdict or an outcome.
+fn json_name(word: impl Serialize) -> String {
+    let word = serde_json::to_value(word).unwrap_or_default();
+    word.as_str().unwrap_or_default().to_owned()
+}
