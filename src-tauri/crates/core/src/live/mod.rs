@@ -14,6 +14,7 @@ mod schedule;
 mod snapshot;
 mod state;
 mod steps;
+mod team;
 
 use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -174,6 +175,7 @@ impl Live {
                 continue;
             }
             self.reload_backups();
+            self.reload_requirements();
             if self.state().is_waiting_for_streamline() {
                 self.find_streamline().await;
             }

@@ -2,7 +2,7 @@
 
 use super::{
     CaptureSheet, Chosen, Fix, FixAction, HandsetRow, ServerView, Snapshot, WorkloadView,
-    connection::Connection, state::State, steps::steps,
+    connection::Connection, state::State, steps::steps, team,
 };
 use crate::{
     android::{Reading, properties::STATISTICS_MODE, run_as::RunAs},
@@ -50,10 +50,18 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
             .filter(|backup| is_absent(state, backup))
             .cloned()
             .collect(),
+        requirements: request.requirements.clone(),
+        missing: team::missing(state),
         problems: state
             .preferences_error
             .iter()
             .chain(state.backups.as_ref().err())
+            .chain(
+                state
+                    .requirements
+                    .iter()
+                    .filter_map(|loaded| loaded.as_ref().err()),
+            )
             .cloned()
             .collect(),
     }
@@ -86,7 +94,10 @@ fn row(connection: &Connection, request: &Request, preferences: &Preferences) ->
         .filter(|change| change.outcome.is_open());
     HandsetRow {
         listed: ListedRow::new(handset.id.clone(), handset.row()),
-        name: connection.name(),
+        name: connection
+            .handset
+            .roster_name(request)
+            .unwrap_or_else(|| connection.name()),
         is_wireless: handset.row().is_wireless(),
         is_online: connection.is_online(),
         android: facts.identity().map(|identity| identity.release.clone()),

@@ -1,6 +1,6 @@
 //! Everything that a window draws, and the few things that it sends.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -11,6 +11,7 @@ use crate::{
     checks::{Check, Mode, Verdict, graphics::GpuSummary},
     host::{HostSystem, StreamlineInstall},
     journal::{Backup, Change, JournalView, Stamp},
+    requirements::{Requirements, RosterEntry},
     workflow::{App, ChangesReport, InstallProgress, LaunchReport, ListedRow, Preferences},
 };
 
@@ -28,6 +29,10 @@ pub struct Snapshot {
     pub chosen: Option<Chosen>,
     /// Handsets with open changes that are not connected.
     pub absent: Vec<Backup>,
+    /// What the team's requirements file says, if one is chosen and can be used.
+    pub requirements: Option<Arc<Requirements>>,
+    /// The handsets on the team's roster that are not connected.
+    pub missing: Vec<RosterEntry>,
     /// Trouble with this computer's own files.
     pub problems: Vec<Error>,
 }

@@ -1,6 +1,6 @@
 //! All that `live` knows, and which handset is the chosen one.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
 use tokio::task::AbortHandle;
 
@@ -11,9 +11,10 @@ use super::{
 use crate::{
     Error, ErrorKind, Result,
     android::{Component, PackageName},
-    checks::{Check, Request, Target},
-    host::{DataFolder, StreamlineInstall},
+    checks::{self, Check, Request, Target},
+    host::{DataFolder, HostSystem, StreamlineInstall},
     journal::Backup,
+    requirements::Requirements,
     workflow::{Engine, ListedRow, Preferences, RememberedHandset},
 };
 
@@ -24,6 +25,8 @@ pub(super) struct State {
     pub preferences: Preferences,
     saved_preferences: Preferences,
     pub preferences_error: Option<Error>,
+    /// What the chosen requirements file says, or why it can't be used.
+    pub requirements: Option<Result<Arc<Requirements>>>,
     pub backups: Result<Vec<Backup>>,
     pub focus: Focus,
     pub is_visible: bool,
@@ -60,6 +63,7 @@ impl State {
                 check: None,
             },
             streamline: None,
+            requirements: super::team::load(&preferences),
             saved_preferences: preferences.clone(),
             preferences,
             preferences_error: loaded.err(),
@@ -92,7 +96,18 @@ impl State {
         Request {
             goal: *goal,
             app: package.as_ref().map(target),
+            requirements: self.requirements.clone().and_then(Result::ok),
         }
+    }
+
+    /// Those that have been made so far.
+    pub fn host_checks(&self) -> Vec<Check> {
+        let (installs, goal) = (self.streamline.as_deref(), self.preferences.goal);
+        let streamline = installs.map(|it| checks::host::streamline(it, goal, HostSystem::CURRENT));
+        streamline
+            .into_iter()
+            .chain(self.server.check.clone())
+            .collect()
     }
 
     /// One connection for each handset.

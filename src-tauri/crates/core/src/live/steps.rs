@@ -90,19 +90,10 @@ pub(super) fn steps(
 }
 
 fn with_host(state: &State, chosen: Option<&Chosen>, handset: Option<Evaluation>) -> Evaluation {
-    let mut all = Evaluation::default();
-    match &state.streamline {
-        Some(installs) => all.checks.push(checks::host::streamline(
-            installs,
-            state.preferences.goal,
-            HostSystem::CURRENT,
-        )),
-        None => all.pending.push(CheckId::Streamline),
-    }
-    match &state.server.check {
-        Some(check) => all.checks.push(check.clone()),
-        None => all.pending.push(CheckId::Adb),
-    }
+    let checks = state.host_checks();
+    let mut pending = vec![CheckId::Streamline, CheckId::Adb];
+    pending.retain(|id| checks.iter().all(|check| check.id != *id));
+    let mut all = Evaluation { checks, pending };
     match handset {
         Some(handset) => {
             all.checks.extend(handset.checks);

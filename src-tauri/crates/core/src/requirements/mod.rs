@@ -62,11 +62,17 @@ impl Requirements {
             .iter()
             .find(|entry| serials.iter().any(|serial| entry.is(serial)))
     }
+
+    /// The roster's entries that none of these serials answers for.
+    pub fn missing(&self, serials: &[&str]) -> Vec<RosterEntry> {
+        let is_missing = |entry: &&RosterEntry| !serials.iter().any(|serial| entry.is(serial));
+        self.handsets.iter().filter(is_missing).cloned().collect()
+    }
 }
 
 impl RosterEntry {
     /// People copy serial numbers from labels, so letter case doesn't count.
-    pub fn is(&self, serial: &str) -> bool {
+    fn is(&self, serial: &str) -> bool {
         self.serial.eq_ignore_ascii_case(serial)
     }
 }

@@ -63,13 +63,8 @@ impl HandsetReport {
             .identity()
             .map(|identity| identity.serial.clone())
             .filter(|serial| !serial.is_empty());
-        let serials = [&row.serial, serial_number.as_deref().unwrap_or_default()];
-        let listed = request
-            .requirements
-            .as_ref()
-            .and_then(|team| team.roster_entry(&serials));
         Self {
-            name: listed.and_then(|entry| entry.name.clone()),
+            name: handset.roster_name(request),
             serial_number,
             id: handset.id.clone(),
             serial: row.serial.clone(),

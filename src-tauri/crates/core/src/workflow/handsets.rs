@@ -125,6 +125,17 @@ impl Handset {
         self.identity.get()?.known()
     }
 
+    /// adb's serial, and the handset's own serial number once that is known.
+    pub fn serials(&self) -> Vec<&str> {
+        let own = self
+            .known_identity()
+            .map(|identity| identity.serial.as_str());
+        [self.row().serial.as_str()]
+            .into_iter()
+            .chain(own)
+            .collect()
+    }
+
     /// The model as its maker spells it, else as adb does.
     pub fn model(&self) -> Option<String> {
         let own = self

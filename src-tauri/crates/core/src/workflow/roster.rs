@@ -1,6 +1,6 @@
-//! The handsets that a team's roster expects and that are not there.
+//! A team's roster: what it calls each handset, and which of those it expects are not there.
 
-use super::{HandsetReport, ListedRow};
+use super::{Handset, HandsetReport, ListedRow};
 use crate::{
     checks::{self, Request, Verdict, graphics::GpuSummary},
     requirements::RosterEntry,
@@ -15,13 +15,26 @@ pub fn absentees(
     rows: &[ListedRow],
     reports: &[HandsetReport],
 ) -> Vec<HandsetReport> {
-    let listed = rows.iter().map(|row| &row.serial);
-    let serials: Vec<_> = listed
-        .chain(reports.iter().flat_map(|it| &it.serial_number))
-        .collect();
-    let roster = request.requirements.iter().flat_map(|team| &team.handsets);
-    let absent = roster.filter(|entry| !serials.iter().any(|serial| entry.is(serial)));
-    absent.map(HandsetReport::absent).collect()
+    let numbers = reports.iter().flat_map(|report| &report.serial_number);
+    let serials = rows.iter().map(|row| &row.serial).chain(numbers);
+    let serials: Vec<&str> = serials.map(String::as_str).collect();
+    let missing = request
+        .requirements
+        .iter()
+        .flat_map(|team| team.missing(&serials));
+    missing.map(|entry| HandsetReport::absent(&entry)).collect()
+}
+
+impl Handset {
+    /// What the team's roster calls it.
+    pub fn roster_name(&self, request: &Request) -> Option<String> {
+        request
+            .requirements
+            .as_ref()?
+            .roster_entry(&self.serials())?
+            .name
+            .clone()
+    }
 }
 
 impl HandsetReport {

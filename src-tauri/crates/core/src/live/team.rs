@@ -1,0 +1,139 @@
+//! A team's requirements file in the wizard, and the reports that the wizard hands on.
+
+use std::{path::PathBuf, sync::Arc};
+
+use super::{Choice, Live, connection::Connection, state::State};
+use crate::{
+    Result,
+    report::Report,
+    requirements::{Requirements, RosterEntry},
+    workflow::{HandsetReport, Preferences},
+};
+
+impl Live {
+    /// The file's goal and app become the chosen ones, which the user may then change again.
+    /// A file that can't be used changes nothing.
+    pub fn choose_requirements(&self, file: Option<PathBuf>) -> Result<()> {
+        let team = file.as_deref().map(Requirements::load).transpose()?;
+        self.update(|state| state.preferences.requirements_file = file);
+        self.reload_requirements();
+        let Requirements { goal, package, .. } = team.unwrap_or_default();
+        let package = package.map(|name| Choice::Package(Some(name.to_string())));
+        let mut choices = goal.map(Choice::Goal).into_iter().chain(package);
+        choices.try_for_each(|choice| self.choose(choice))
+    }
+
+    /// Picks up an edit to the file's minimums or roster.
+    pub(super) fn reload_requirements(&self) {
+        let preferences = self.state().preferences.clone();
+        let loaded = load(&preferences);
+        if self.state().requirements != loaded {
+            self.update(|state| {
+                state.requirements = loaded;
+                // The app's version code is read with the app, and only when it is asked for.
+                state
+                    .connections
+                    .iter_mut()
+                    .for_each(Connection::forget_app);
+            });
+        }
+    }
+
+    /// What was last read of the handsets with these ids. With none, the whole Bench.
+    pub fn report(&self, ids: &[String], demo: bool) -> Report {
+        let mut handsets = self.reports();
+        let state = self.state();
+        match ids {
+            [] => handsets.extend(missing(&state).iter().map(HandsetReport::absent)),
+            _ => handsets.retain(|handset| ids.contains(&handset.id)),
+        }
+        Report::new(&state.request(), state.host_checks(), handsets, demo)
+    }
+}
+
+pub(super) fn load(preferences: &Preferences) -> Option<Result<Arc<Requirements>>> {
+    Some(Requirements::load(preferences.requirements_file.as_ref()?).map(Arc::new))
+}
+
+pub(super) fn missing(state: &State) -> Vec<RosterEntry> {
+    let Some(Ok(team)) = &state.requirements else {
+        return Vec::new();
+    };
+    let serials = state
+        .connections
+        .iter()
+        .flat_map(|connection| connection.handset.serials());
+    team.missing(&serials.collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, time::Duration};
+
+    use nxready_sim::{Handset, Server, profiles};
+    use tokio::time::sleep;
+
+    use super::*;
+    use crate::{
+        checks::Verdict,
+        host::DataFolder,
+        live::Focus,
+        mali::Goal,
+        workflow::{DEFAULT_TIMEOUT, Engine},
+    };
+
+    const TEAM: &str = r#"
+        goal = "timeline"
+        package = "com.example.neuralupscale"
+        min_version_code = 42
+        handsets = [{ serial = "DEMO-NX-PHONE", name = "Shelf 1" }, { serial = "GONE" }]"#;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_chosen_file_is_applied_followed_and_remembered() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("team.toml");
+        let start = || {
+            let server = Arc::new(Server::with(&Handset::new(profiles::ready_phone())));
+            let data = DataFolder::at(folder.path());
+            let live = Live::start(Engine::with_connector(server, data, DEFAULT_TIMEOUT));
+            live.look_at(Focus::Bench);
+            live
+        };
+        let settled = async |live: &Live| {
+            sleep(Duration::from_secs(30)).await;
+            live.snapshot()
+        };
+
+        let live = start();
+        assert!(live.choose_requirements(Some(file.clone())).is_err());
+        fs::write(&file, TEAM).unwrap();
+        live.choose_requirements(Some(file.clone())).unwrap();
+        let seen = settled(&live).await;
+        assert_eq!(seen.preferences.goal, Goal::Timeline);
+        assert_eq!(
+            (seen.handsets[0].name.as_str(), seen.handsets[0].verdict),
+            ("Shelf 1", Some(Verdict::Ready))
+        );
+        assert_eq!(seen.missing[0].serial, "GONE");
+        assert_eq!(live.report(&[], true).handsets[1].state, "absent");
+        assert_eq!(
+            live.report(&["DEMO-NX-PHONE".into()], true).handsets.len(),
+            1
+        );
+
+        fs::write(&file, TEAM.replace("42", "43")).unwrap();
+        assert_eq!(
+            settled(&live).await.handsets[0].verdict,
+            Some(Verdict::Blocked)
+        );
+        live.stop();
+
+        let again = start();
+        assert_eq!(
+            settled(&again).await.handsets[0].verdict,
+            Some(Verdict::Blocked)
+        );
+        fs::write(&file, "gaol = 1").unwrap();
+        assert!(settled(&again).await.problems[0].message.contains("line 1"));
+    }
+}
