@@ -1,5 +1,5 @@
 //! A stand-in for a handset: Debian's adbd in a sandbox whose shell is mksh, whose commands are
-//! toybox's, and whose `/data/local/tmp` is a scratch folder.
+//! toybox's, and whose `/data/local/tmp` is a scratch folder. Scripts keep its properties in files.
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::os::unix::fs::symlink;
@@ -13,6 +13,7 @@ use nxready_e2e::{AdbServer, wait_for};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
+const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/adbd/bin");
 const TOYBOX: [&str; 12] = [
     "cat", "cmp", "flock", "grep", "head", "ls", "mkdir", "mv", "printf", "rm", "rmdir", "sync",
 ];
@@ -80,6 +81,9 @@ fn libraries(unpacked: &str) -> String {
 fn furnish(folder: &Path) -> Result<()> {
     let bin = folder.join("bin");
     fs::create_dir_all(folder.join("data/local/tmp"))?;
+    fs::create_dir(folder.join("data/props"))?;
+    fs::write(folder.join("data/props/ro.serialno"), "BOARD")?;
+    fs::write(folder.join("data/props/ro.build.version.sdk"), "36")?;
     fs::create_dir(&bin)?;
     symlink(which::which("mksh")?.canonicalize()?, bin.join("sh"))?;
     for name in TOYBOX {
@@ -91,7 +95,7 @@ fn furnish(folder: &Path) -> Result<()> {
 fn start_adbd(folder: &Path, unpacked: &str, port: u16) -> Result<Child> {
     let mut sandbox = Command::new("bwrap");
     sandbox.args("--die-with-parent --unshare-pid --proc /proc --dev /dev".split(' '));
-    for shared in ["/etc", "/lib", "/lib64", "/usr", unpacked] {
+    for shared in ["/etc", "/lib", "/lib64", "/usr", SCRIPTS, unpacked] {
         sandbox.args(["--ro-bind-try", shared, shared]);
     }
     for own in ["bin", "data"] {
@@ -101,7 +105,7 @@ fn start_adbd(folder: &Path, unpacked: &str, port: u16) -> Result<Child> {
             .arg(format!("/{own}"));
     }
     let adbd = sandbox
-        .args(["--setenv", "PATH", "/bin"])
+        .args(["--setenv", "PATH", &format!("/bin:{SCRIPTS}")])
         .args(["--setenv", "LD_LIBRARY_PATH", &libraries(unpacked)])
         .args(["--setenv", "ADBD_PORT", &port.to_string()])
         .arg(format!("{unpacked}/usr/sbin/adbd"))

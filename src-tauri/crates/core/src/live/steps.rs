@@ -2,7 +2,7 @@
 
 use super::{Chosen, Step, StepStatus, StepView, state::State};
 use crate::{
-    checks::{self, Check, CheckId, Evaluation, Status, Verdict, connection},
+    checks::{Check, CheckId, Evaluation, Status, Verdict, connection},
     host::HostSystem,
     journal::Outcome,
 };
