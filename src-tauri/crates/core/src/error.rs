@@ -90,6 +90,16 @@ impl Error {
         )
     }
 
+    /// A file that the user named could not be written.
+    pub fn unwritable(path: &Path, cause: &io::Error) -> Self {
+        Self::new(
+            ErrorKind::Storage,
+            format!("Could not write {}: {cause}.", path.display()),
+            "Choose a folder that exists and that you can write to, and close the file if another \
+             program has it open.",
+        )
+    }
+
     /// An adb failure, where `subject` is what was asked: "`pidof traced`", "the device list".
     pub fn from_adb(error: &nxready_adb::Error, subject: &str) -> Self {
         use nxready_adb::Error as Adb;

@@ -3,6 +3,7 @@
 //! Each stage uses only those before it: [`mali`], [`android`], [`host`], [`checks`], [`journal`],
 //! [`workflow`], [`live`].
 
+pub mod advice;
 pub mod android;
 pub mod bundle;
 pub mod checks;

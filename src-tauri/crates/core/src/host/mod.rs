@@ -6,10 +6,13 @@ mod data_folder;
 mod program;
 mod streamline;
 mod system;
+mod tools;
 
 pub use adb::{find_adb, is_adb, start_adb_server};
 pub use data_folder::{DataFolder, read_at_most, store, write_atomically};
 pub use streamline::{
     StreamlineInstall, StreamlineLaunch, StreamlineVersion, find_streamline, has_streamline,
+    launch_window,
 };
 pub use system::HostSystem;
+pub use tools::{Tool, find_tool};

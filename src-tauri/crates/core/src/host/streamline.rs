@@ -187,7 +187,7 @@ fn in_folder(computer: &Computer, folder: &Path) -> Option<StreamlineInstall> {
 }
 
 /// In reverse order, so that the later of two Studio releases comes first.
-fn names_in(folder: &Path) -> Vec<String> {
+pub(super) fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<_> = entries
         .filter_map(|entry| entry.file_name().into_string().ok())
@@ -219,25 +219,33 @@ impl StreamlineInstall {
     }
 
     fn launch_on(&self, computer: &Computer, adb: Option<&Path>) -> Option<StreamlineLaunch> {
-        let gui = self.gui.clone()?;
-        let (program, arguments) = match computer.system {
-            // `open` hands its environment on to the app.
-            HostSystem::Macos => ("/usr/bin/open".into(), vec![gui]),
-            HostSystem::Windows | HostSystem::Linux => (gui, Vec::new()),
-        };
-        // Our adb goes first: one of another version would kill the running server.
-        let folders = adb
-            .and_then(Path::parent)
-            .map(PathBuf::from)
-            .into_iter()
-            .chain(computer.path_folders());
-        let path = env::join_paths(folders)
-            .unwrap_or_else(|_| computer.variable("PATH").unwrap_or_default().into());
-        Some(StreamlineLaunch {
-            program,
-            arguments,
-            path,
-        })
+        Some(launch_window_on(computer, self.gui.clone()?, adb))
+    }
+}
+
+/// How to open the window of any of the Studio's tools.
+pub fn launch_window(gui: PathBuf, adb: Option<&Path>) -> StreamlineLaunch {
+    launch_window_on(&Computer::this(), gui, adb)
+}
+
+fn launch_window_on(computer: &Computer, gui: PathBuf, adb: Option<&Path>) -> StreamlineLaunch {
+    let (program, arguments) = match computer.system {
+        // `open` hands its environment on to the app.
+        HostSystem::Macos => ("/usr/bin/open".into(), vec![gui]),
+        HostSystem::Windows | HostSystem::Linux => (gui, Vec::new()),
+    };
+    // Our adb goes first: one of another version would kill the running server.
+    let folders = adb
+        .and_then(Path::parent)
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(computer.path_folders());
+    let path = env::join_paths(folders)
+        .unwrap_or_else(|_| computer.variable("PATH").unwrap_or_default().into());
+    StreamlineLaunch {
+        program,
+        arguments,
+        path,
     }
 }
 

@@ -25,6 +25,7 @@ use self::{recorder::Recorder, sources::Sources};
 use crate::{
     Error, Result,
     android::{Device, PackageName},
+    checks::Verdict,
 };
 
 /// A run keeps one small [`Sample`] for each second and nothing else that grows.
@@ -32,10 +33,20 @@ pub const LONGEST_RUN: Duration = Duration::from_secs(12 * 3600);
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Measured {
-    pub samples: Vec<Sample>,
+    pub run: Run,
     pub summary: MonitorSummary,
     /// Why it ended early. What was measured until then stands.
     pub interruption: Option<Error>,
+}
+
+impl Measured {
+    pub fn exit_code(&self) -> u8 {
+        match (&self.interruption, self.summary.fps) {
+            (Some(error), _) => error.kind.exit_code(),
+            (None, None) => Verdict::Unknown.exit_code(),
+            (None, Some(_)) => 0,
+        }
+    }
 }
 
 /// Watches for `length`, or until `stop`. After each second `report` gets the run so far.
@@ -45,6 +56,7 @@ pub struct Measured {
 pub async fn watch(
     device: &Device,
     package: &PackageName,
+    model: Option<String>,
     length: Duration,
     stop: &CancellationToken,
     mut report: impl FnMut(&[Sample], &MonitorSummary),
@@ -72,9 +84,15 @@ pub async fn watch(
         .await
         .transpose()?
         .flatten();
-    Ok(Measured {
-        summary: recorder.summary(),
+    let summary = recorder.summary();
+    let run = Run {
+        package: package.to_string(),
+        handset: model.unwrap_or_default(),
         samples: recorder.into_samples(),
+    };
+    Ok(Measured {
+        run,
+        summary,
         interruption,
     })
 }

@@ -8,7 +8,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::{LONGEST_RUN, Run, Sample};
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     host::{read_at_most, write_atomically},
     text::{self, shorten},
 };
@@ -38,14 +38,7 @@ impl Run {
         let written = self
             .to_csv()
             .and_then(|bytes| write_atomically(path, &bytes));
-        written.map_err(|cause| {
-            let message = format!("Could not write {}: {cause}.", path.display());
-            Error::new(
-                ErrorKind::Storage,
-                message,
-                "Close the file if a spreadsheet has it open, or choose another place.",
-            )
-        })
+        written.map_err(|cause| Error::unwritable(path, &cause))
     }
 
     pub fn load(path: &Path) -> Result<Self> {

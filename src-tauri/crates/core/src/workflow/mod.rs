@@ -11,12 +11,15 @@ mod gpu_probe;
 mod handsets;
 mod install;
 mod launch;
+mod monitor;
 mod plan;
 mod preferences;
 mod prepare;
 mod read;
+mod rehearse;
 mod roster;
 mod statistics;
+mod tools;
 mod wireless;
 
 pub use apps::App;
@@ -30,6 +33,10 @@ pub use plan::{KEEP_AWAKE, Plan, Wishes};
 pub use preferences::{Preferences, RememberedHandset};
 pub use prepare::{Attempt, Prepared};
 pub use read::{Fact, Topic};
+pub use rehearse::{
+    DEFAULT_REHEARSAL, LONGEST_REHEARSAL, Rehearsal, RehearsalLink, RehearsalOutcome,
+    RehearsalReport, RehearsalStage,
+};
 pub use roster::absentees;
 pub use statistics::StatisticsReport;
 pub use wireless::{Discovered, QrPairing, WirelessReport};

@@ -1,0 +1,223 @@
+//! Whether each of Arm's tools can attach to a handset and an app. Pure.
+//!
+//! The conditions are those of Arm's Learning Path "Get started with Arm Performance Studio" and,
+//! for root, of gator's `streamline_me.py`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+pub use crate::host::Tool;
+use crate::{
+    android::{root::Root, run_as::RunAs},
+    checks::Status,
+    mali::{Capability, Goal, Graphics, Judgement},
+};
+
+/// `None` is a fact that could not be read.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Subject {
+    pub android: Option<u32>,
+    pub graphics: Graphics,
+    pub root: Option<Root>,
+    /// The outer `None` means that no app is chosen.
+    pub app: Option<Option<RunAs>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct ToolAdvice {
+    pub tool: Tool,
+    /// The worst of the conditions, or `skip` for a tool that needs no handset.
+    pub attach: Status,
+    pub conditions: Vec<ToolCondition>,
+    /// Where it is on this computer.
+    pub installed: Option<PathBuf>,
+    pub can_open: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct ToolCondition {
+    pub status: Status,
+    pub finding: String,
+}
+
+pub fn advise(tool: Tool, subject: Option<&Subject>, installed: Option<PathBuf>) -> ToolAdvice {
+    let conditions: Vec<ToolCondition> = match (tool, subject) {
+        (Tool::OfflineCompiler, _) => vec![condition(
+            Status::Skip,
+            "It works on shader files, and needs no handset.",
+        )],
+        (_, None) => vec![condition(
+            Status::Unknown,
+            "Connect a handset to see whether it can attach.",
+        )],
+        (_, Some(subject)) => [
+            Some(android(tool, subject.android)),
+            gpu(tool, &subject.graphics),
+            Some(app(tool, subject)),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
+    };
+    ToolAdvice {
+        tool,
+        attach: conditions
+            .iter()
+            .map(|condition| condition.status)
+            .max()
+            .unwrap_or(Status::Skip),
+        conditions,
+        can_open: installed.is_some() && tool.has_window(),
+        installed,
+    }
+}
+
+fn condition(status: Status, finding: impl Into<String>) -> ToolCondition {
+    ToolCondition {
+        status,
+        finding: finding.into(),
+    }
+}
+
+fn judged(judgement: &Judgement) -> ToolCondition {
+    let status = match judgement.met {
+        Capability::Yes => Status::Pass,
+        Capability::No => Status::Fail,
+        Capability::Unknown => Status::Unknown,
+    };
+    condition(status, &judgement.finding)
+}
+
+fn android(tool: Tool, major: Option<u32>) -> ToolCondition {
+    match (tool, major) {
+        (_, None) => condition(Status::Unknown, "The Android version could not be read."),
+        (Tool::Streamline, Some(major)) => judged(&Judgement::of_android(major, Goal::Counters)),
+        (_, Some(major @ 10..)) => condition(
+            Status::Pass,
+            format!("Android {major} can load its layer for Vulkan and OpenGL ES."),
+        ),
+        (_, Some(9)) => condition(
+            Status::Warn,
+            "Android 9 can load its layer for Vulkan only. OpenGL ES needs Android 10.",
+        ),
+        (_, Some(major)) => condition(
+            Status::Fail,
+            format!("Android {major} is too old: Vulkan needs Android 9, and OpenGL ES needs 10."),
+        ),
+    }
+}
+
+fn gpu(tool: Tool, graphics: &Graphics) -> Option<ToolCondition> {
+    match tool {
+        Tool::Streamline => Some(judged(&Judgement::of_gpu(graphics, Goal::Counters))),
+        Tool::FrameAdvisor if graphics.is_other_maker() => Some(condition(
+            Status::Warn,
+            "This GPU is not Arm's, and the advice is written for Arm's.",
+        )),
+        _ => None,
+    }
+}
+
+fn app(tool: Tool, subject: &Subject) -> ToolCondition {
+    let (status, finding) = match (&subject.app, tool, subject.root) {
+        (None, ..) => (
+            Status::Unknown,
+            "Choose an app to see whether it is debuggable.",
+        ),
+        (Some(None), ..) => (
+            Status::Unknown,
+            "Whether the app is debuggable could not be read.",
+        ),
+        (Some(Some(RunAs::Works)), ..) => {
+            (Status::Pass, "The app is debuggable, so no root is needed.")
+        }
+        (Some(Some(RunAs::NotInstalled)), ..) => (Status::Fail, "The app is not installed."),
+        (Some(Some(RunAs::NotDebuggable)), Tool::Streamline, Some(Root::Active)) => (
+            Status::Warn,
+            "The app is not debuggable, but adb has root, with which `streamline_me.py` accepts it.",
+        ),
+        (Some(Some(RunAs::NotDebuggable)), Tool::Streamline, Some(Root::OnRequest)) => (
+            Status::Warn,
+            "The app is not debuggable, but this build allows `adb root`, with which `streamline_me.py` accepts it.",
+        ),
+        (Some(Some(RunAs::NotDebuggable)), Tool::Streamline, Some(Root::Absent)) => (
+            Status::Fail,
+            "The app is not debuggable, and adb has no root. Install a debuggable build.",
+        ),
+        (Some(Some(RunAs::NotDebuggable)), ..) => (
+            Status::Fail,
+            "The app is not debuggable. Install a debuggable build.",
+        ),
+        (Some(Some(_)), ..) => (
+            Status::Fail,
+            "`run-as` cannot enter the app. The Workload step says why.",
+        ),
+    };
+    condition(status, finding)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mali::Gpu;
+
+    fn attach(android: u32, gpu: &str, root: Root, app: Option<RunAs>) -> [Status; 4] {
+        let graphics = Graphics {
+            gpu: Gpu::from_reported_name(gpu),
+            ..Graphics::default()
+        };
+        let subject = Subject {
+            android: Some(android),
+            graphics,
+            root: Some(root),
+            app: app.map(Some),
+        };
+        Tool::ALL.map(|tool| advise(tool, Some(&subject), None).attach)
+    }
+
+    #[test]
+    fn each_condition_decides_for_the_tools_that_have_it() {
+        use Status::*;
+        let works = || Some(RunAs::Works);
+        let release = || Some(RunAs::NotDebuggable);
+        assert_eq!(
+            attach(14, "Mali-G715", Root::Absent, works()),
+            [Pass, Pass, Pass, Skip]
+        );
+        assert_eq!(
+            attach(14, "Mali-G715", Root::Absent, release()),
+            [Fail, Fail, Fail, Skip]
+        );
+        assert_eq!(
+            attach(14, "Mali-G715", Root::OnRequest, release()),
+            [Warn, Fail, Fail, Skip]
+        );
+        assert_eq!(
+            attach(14, "Mali-G715", Root::Absent, None),
+            [Unknown, Unknown, Unknown, Skip]
+        );
+        assert_eq!(
+            attach(9, "Mali-G76", Root::Absent, works()),
+            [Unknown, Warn, Warn, Skip]
+        );
+        assert_eq!(
+            attach(8, "Mali-G71", Root::Absent, works()),
+            [Unknown, Fail, Fail, Skip]
+        );
+        assert_eq!(
+            attach(14, "Adreno (TM) 740", Root::Absent, works()),
+            [Fail, Warn, Pass, Skip]
+        );
+    }
+
+    #[test]
+    fn only_an_installed_tool_with_a_window_can_be_opened() {
+        let can_open = |installed: Option<&str>| {
+            Tool::ALL.map(|tool| advise(tool, None, installed.map(PathBuf::from)).can_open)
+        };
+        assert_eq!(can_open(Some("/opt/tool")), [true, true, true, false]);
+        assert_eq!(can_open(None), [false; 4]);
+    }
+}

@@ -1,0 +1,40 @@
+//! Monitoring an app. This never writes to the handset.
+
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+
+use super::{Engine, Handset};
+use crate::{
+    Error, ErrorKind, Result,
+    android::{
+        run_as::{self, RunAs},
+        users,
+    },
+    checks::Target,
+    monitor::{self, Measured, MonitorSummary, Sample},
+};
+
+impl Engine {
+    /// See [`monitor::watch`]. The app need not be debuggable.
+    pub async fn monitor(
+        &self,
+        handset: &Handset,
+        Target { package, user, .. }: &Target,
+        length: Duration,
+        stop: &CancellationToken,
+        report: impl FnMut(&[Sample], &MonitorSummary),
+    ) -> Result<Measured> {
+        let device = handset.device()?;
+        // The monitor waits for an app to appear, so a misspelt name would wait for nothing.
+        let user = users::chosen_or_current(device, *user).await?;
+        if run_as::try_once(device, package, user).await == Ok(RunAs::NotInstalled) {
+            return Err(Error::new(
+                ErrorKind::Blocked,
+                format!("{package} is not installed, so there is nothing to monitor."),
+                "Check the spelling (`nxready apps`), or install the app (`nxready install`).",
+            ));
+        }
+        monitor::watch(device, package, handset.model(), length, stop, report).await
+    }
+}

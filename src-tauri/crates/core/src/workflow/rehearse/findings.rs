@@ -1,0 +1,200 @@
+//! How each ending of a rehearsal is put to the user. Pure.
+
+use std::time::Duration;
+
+use super::RehearsalOutcome::{self, *};
+use crate::{
+    Error, ErrorKind,
+    android::{PackageName, perfetto::Failure},
+    journal::Change,
+    text::list,
+    trace::BadTrace,
+};
+
+const UNLOCK: &str =
+    "The screen is off or locked, so the app draws nothing. Unlock the handset and rehearse again.";
+const RESTART: &str =
+    "Restart the handset and rehearse again. Hardware counters work without Perfetto.";
+const RESTORE: &str = "Restore the handset's settings afterwards (`nxready restore`).";
+
+pub struct Ending {
+    pub outcome: RehearsalOutcome,
+    pub finding: String,
+    pub remedy: Option<String>,
+}
+
+fn broken(
+    outcome: RehearsalOutcome,
+    finding: impl Into<String>,
+    remedy: impl Into<String>,
+) -> Ending {
+    Ending {
+        outcome,
+        finding: finding.into(),
+        remedy: Some(remedy.into()),
+    }
+}
+
+pub fn events(package: &PackageName, count: u64) -> Ending {
+    let finding =
+        format!("The GPU timeline works: {count} render-stage events arrived while {package} ran.");
+    Ending {
+        outcome: Events,
+        finding,
+        remedy: None,
+    }
+}
+
+pub fn service_works(events: u64) -> Ending {
+    let finding = match events {
+        0 => "Perfetto works: the service answered and recorded a trace.".into(),
+        _ => format!(
+            "Perfetto works, and a program that was already running sent {events} render-stage events."
+        ),
+    };
+    Ending {
+        outcome: ServiceWorks,
+        finding,
+        remedy: None,
+    }
+}
+
+pub fn no_perfetto() -> Ending {
+    broken(
+        NoPerfetto,
+        "Perfetto is missing: this handset's system was built without it.",
+        "No setting can add it. Install the handset's system updates or use another handset. Hardware counters work without Perfetto.",
+    )
+}
+
+pub fn service_refused(refusal: Error) -> Ending {
+    broken(
+        ServiceDown,
+        format!("Perfetto is installed but will not start. {refusal}"),
+        refusal.remedy,
+    )
+}
+
+pub fn query_failed(failure: Failure) -> Ending {
+    match failure {
+        Failure::Other(why) => broken(
+            ServiceDown,
+            format!("The Perfetto service could not be queried: {why}."),
+            RESTART,
+        ),
+        other => recording_failed(other),
+    }
+}
+
+pub fn garbled_query() -> Ending {
+    broken(
+        ServiceDown,
+        "The Perfetto service's list of data sources is garbled.",
+        RESTART,
+    )
+}
+
+pub fn producer_refused(refusal: Error) -> Ending {
+    broken(
+        NoSource,
+        format!("The driver's Perfetto events could not be switched on. {refusal}"),
+        refusal.remedy,
+    )
+}
+
+pub fn app_ended(finding: String, remedy: String) -> Ending {
+    broken(
+        NoSource,
+        format!("{finding} The data source lives inside the app, so there was none."),
+        remedy,
+    )
+}
+
+pub fn no_source(package: &PackageName, waited: Duration, is_hidden: bool) -> Ending {
+    let remedy = match is_hidden {
+        true => UNLOCK,
+        false => {
+            "Make sure that the app draws soon after it starts. If it does, this driver has no GPU timeline: check its version (`nxready check --for timeline`), then update the system or capture hardware counters instead."
+        }
+    };
+    let finding = format!(
+        "Perfetto works, but the GPU driver registered no render-stage data source in {package} within {} s.",
+        waited.as_secs()
+    );
+    broken(NoSource, finding, remedy)
+}
+
+pub fn recording_failed(failure: Failure) -> Ending {
+    match failure {
+        Failure::Missing => no_perfetto(),
+        Failure::NoService(said) => broken(
+            ServiceDown,
+            format!("Perfetto is installed but its service does not answer: it said {said}."),
+            RESTART,
+        ),
+        Failure::TooOld => broken(
+            TraceFailed,
+            "This Android's `perfetto` command is too old to record a rehearsal.",
+            "The GPU timeline needs Android 10 or later. Update the system or use another handset.",
+        ),
+        Failure::Other(why) => broken(
+            TraceFailed,
+            format!("`perfetto` recorded no usable trace: {why}."),
+            "Stop any other trace, such as System Tracing in Developer options, and rehearse again. If that fails, restart the handset.",
+        ),
+    }
+}
+
+pub fn bad_trace(fault: BadTrace) -> Ending {
+    broken(
+        TraceFailed,
+        format!("The trace {fault}, so it proves nothing."),
+        "Rehearse again, over USB if this was Wi-Fi. If that fails, try another cable and restart the handset.",
+    )
+}
+
+pub fn no_events(is_source_known: bool, is_hidden: bool, has_app_ended: bool) -> Ending {
+    let finding = match is_source_known {
+        true => {
+            "The driver offers its data source and the trace is sound, but it holds no GPU work."
+        }
+        false => {
+            "The trace is sound but holds no GPU work. The driver may have no data source, which this Android cannot show."
+        }
+    };
+    let remedy = match (has_app_ended, is_hidden) {
+        (true, _) => {
+            "The app ended during the trace. Launch it (`nxready launch`) to see why, then rehearse again."
+        }
+        (false, true) => UNLOCK,
+        (false, false) => {
+            "If the app was still loading, rehearse for longer. If it was drawing, Streamline's timeline will be empty too: update the system, or capture hardware counters instead."
+        }
+    };
+    broken(NoEvents, finding, remedy)
+}
+
+pub fn capture_running() -> Error {
+    Error::new(
+        ErrorKind::Busy,
+        "Streamline's gatord is running, and a rehearsal would spoil its capture.",
+        "End the capture, then rehearse. If no capture is running, stop the leftover gatord (`nxready restore --stop-gatord`).",
+    )
+}
+
+pub fn in_doubt(error: Error) -> Error {
+    Error {
+        remedy: format!("{} {RESTORE}", error.remedy),
+        ..error
+    }
+}
+
+pub fn left_open(changes: &[Change]) -> Error {
+    let open = changes.iter().filter(|change| change.outcome.is_open());
+    let names: Vec<&str> = open.map(|change| change.name.as_str()).collect();
+    Error::new(
+        ErrorKind::Refused,
+        format!("The rehearsal could not set back {}.", list(&names)),
+        RESTORE,
+    )
+}

@@ -1,0 +1,380 @@
+//! Rehearsing a capture: following GPU events from the driver to this computer, link by link.
+//!
+//! Whatever a rehearsal changes is set back before it returns, however it ends.
+
+mod findings;
+mod report;
+
+use std::{
+    io::{self, Write as _},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use atomic_write_file::AtomicWriteFile;
+use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
+
+use self::findings::Ending;
+pub use self::report::{RehearsalLink, RehearsalOutcome, RehearsalReport, RehearsalStage};
+use super::{Engine, Handset, Plan, plan::Write, read::read_workload};
+use crate::{
+    Error, ErrorKind, Result,
+    android::{
+        Device,
+        perfetto::{self, Config, Failure},
+        processes,
+        screen::{self, Screen},
+        traced,
+    },
+    checks::{Status, Target, workload},
+    journal::{Applied, Setting},
+    trace::{self, Contents, Decoder, GPU_FREQUENCY_EVENT},
+};
+
+pub const DEFAULT_REHEARSAL: Duration = Duration::from_secs(3);
+/// The handset keeps the trace in a ring buffer, so a longer one would show no more.
+pub const LONGEST_REHEARSAL: Duration = Duration::from_secs(300);
+/// The driver registers once the app has set up its graphics, which an engine does after its splash screen.
+const SOURCE_PATIENCE: Duration = Duration::from_secs(10);
+const POLL: Duration = Duration::from_millis(250);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Rehearsal {
+    /// With no app, only the service is tried.
+    pub app: Option<Target>,
+    /// For `am start`.
+    pub arguments: Vec<String>,
+    pub duration: Duration,
+    /// Written only if the trace is whole.
+    pub save: Option<PathBuf>,
+}
+
+impl Engine {
+    /// `None` if it was cancelled. `progress` hears each stage as it begins.
+    ///
+    /// To stop it, use `cancel` and keep waiting: a dropped future leaves its changes open.
+    pub async fn rehearse(
+        &self,
+        handset: &Handset,
+        rehearsal: &Rehearsal,
+        cancel: &CancellationToken,
+        progress: impl Fn(RehearsalStage) + Sync,
+    ) -> Result<Option<RehearsalReport>> {
+        let mut attempt = Attempt {
+            engine: self,
+            handset,
+            device: handset.device()?.recorded(),
+            rehearsal,
+            cancel,
+            progress: &progress,
+            applied: Vec::new(),
+            report: RehearsalReport::begin(),
+        };
+        let halt = match attempt.run().await {
+            Ok(ending) => Halt::Ended(ending),
+            Err(halt) => halt,
+        };
+        let Attempt {
+            device,
+            applied,
+            mut report,
+            ..
+        } = attempt;
+        progress(RehearsalStage::Undo);
+        let undone = self.set_back(handset, &applied).await;
+        let left_open = undone
+            .has_open_changes()
+            .then(|| findings::left_open(&undone.changes));
+
+        match (halt, left_open) {
+            (Halt::Ended(ending), left_open) => {
+                report.end(ending);
+                report
+                    .warnings
+                    .extend(left_open.map(|open| format!("{} {}", open.message, open.remedy)));
+                report.changes = undone.changes;
+                report.evidence.extend(device.take_evidence());
+                Ok(Some(report))
+            }
+            (Halt::Cancelled, None) => Ok(None),
+            (Halt::Failed(error), None) | (Halt::Cancelled, Some(error)) => Err(error),
+            (Halt::Failed(error), Some(open)) => Err(Error::new(
+                error.kind,
+                format!("{error} {open}"),
+                format!("{} {}", error.remedy, open.remedy),
+            )),
+        }
+    }
+}
+
+/// Why an attempt goes no further.
+enum Halt {
+    Ended(Ending),
+    Cancelled,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<Ending> for Halt {
+    fn from(ending: Ending) -> Self {
+        Self::Ended(ending)
+    }
+}
+
+struct Attempt<'a> {
+    engine: &'a Engine,
+    handset: &'a Handset,
+    device: Device,
+    rehearsal: &'a Rehearsal,
+    cancel: &'a CancellationToken,
+    progress: &'a (dyn Fn(RehearsalStage) + Sync),
+    applied: Vec<Applied>,
+    report: RehearsalReport,
+}
+
+impl Attempt<'_> {
+    async fn run(&mut self) -> Result<Ending, Halt> {
+        let rehearsal = self.rehearsal;
+        // A file that can't be written should not cost the user a restart of their app.
+        let file = rehearsal
+            .save
+            .as_deref()
+            .map(TraceFile::create)
+            .transpose()?;
+        (self.progress)(RehearsalStage::Service);
+        self.unless_cancelled(self.refuse_if_unfit()).await?;
+
+        let mut sources = self.start_service().await?;
+        self.report
+            .pass(RehearsalStage::Service, "The Perfetto service answers.");
+        if let Some(app) = &rehearsal.app {
+            (self.progress)(RehearsalStage::Source);
+            sources = self.start_source(app).await?;
+        }
+
+        (self.progress)(RehearsalStage::Trace);
+        let is_source_known = sources.is_some();
+        self.report.sources = sources.unwrap_or_else(|| vec![perfetto::RENDER_STAGES.into()]);
+        let contents = self.unless_cancelled(self.record(file)).await?;
+        self.report.saved.clone_from(&rehearsal.save);
+        self.report.add_trace(contents, rehearsal.duration);
+
+        let events = self.report.render_stage_events.unwrap_or(0);
+        Ok(match &rehearsal.app {
+            None => findings::service_works(events),
+            Some(app) if events > 0 => findings::events(&app.package, events),
+            Some(app) => {
+                let (screen, pid) = tokio::join!(
+                    screen::read(&self.device),
+                    processes::of_app(&self.device, &app.package)
+                );
+                let is_hidden = matches!(screen, Ok(Screen::Asleep | Screen::Locked));
+                findings::no_events(is_source_known, is_hidden, pid == Ok(None))
+            }
+        })
+    }
+
+    /// For what only reads. A write is always seen through, so that we know what to set back.
+    async fn unless_cancelled<T>(
+        &self,
+        work: impl Future<Output = Result<T, impl Into<Halt>>>,
+    ) -> Result<T, Halt> {
+        let done = self.cancel.run_until_cancelled(work).await;
+        done.ok_or(Halt::Cancelled)?.map_err(Into::into)
+    }
+
+    async fn refuse_if_unfit(&self) -> Result<()> {
+        if !processes::of_gatord(&self.device).await?.is_empty() {
+            return Err(findings::capture_running());
+        }
+        let Some(app) = &self.rehearsal.app else {
+            return Ok(());
+        };
+        let found = read_workload(&self.device.recorded(), app).await;
+        found.run_as.value.clone()?;
+        let checks = [workload::app(&found, app), workload::activity(&found, app)];
+        match checks
+            .into_iter()
+            .find(|check| check.status == Status::Fail)
+        {
+            Some(failed) => Err(Error::new(
+                ErrorKind::Blocked,
+                failed.finding,
+                failed.remedy.unwrap_or_default(),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// A refusal breaks a link, as `broken` words it. Any other failure says nothing of the links.
+    async fn switch_on(
+        &mut self,
+        setting: Setting,
+        broken: fn(Error) -> Ending,
+    ) -> Result<(), Halt> {
+        if self.cancel.is_cancelled() {
+            return Err(Halt::Cancelled);
+        }
+        let plan = Plan {
+            writes: vec![Write {
+                setting,
+                from: None,
+                to: Some("1".into()),
+            }],
+        };
+        let applying = self.engine.apply(self.handset, &plan).await;
+        self.applied.extend(applying.applied);
+        self.report.evidence.extend(
+            self.device
+                .take_evidence()
+                .into_iter()
+                .chain(applying.evidence),
+        );
+        self.report.warnings.extend(applying.warnings);
+        self.report.warnings.dedup();
+        match applying.error {
+            Some(error) if error.kind == ErrorKind::Refused => Err(broken(error).into()),
+            // The write may have landed with no word of it reaching us.
+            Some(error) if error.kind.is_out_of_reach() => Err(findings::in_doubt(error).into()),
+            Some(error) => Err(error.into()),
+            None => Ok(()),
+        }
+    }
+
+    /// Gives what [`Self::sources`] does.
+    async fn start_service(&mut self) -> Result<Option<Vec<String>>, Halt> {
+        match self.unless_cancelled(perfetto::query(&self.device)).await? {
+            Err(Failure::Missing) => return Err(findings::no_perfetto().into()),
+            Err(Failure::NoService(_)) if traced::is_removed(&self.device).await? => {
+                return Err(findings::no_perfetto().into());
+            }
+            Err(Failure::NoService(_) | Failure::TooOld) => {
+                self.switch_on(Setting::Traced, findings::service_refused)
+                    .await?
+            }
+            Err(Failure::Other(_)) | Ok(_) => {}
+        }
+        self.unless_cancelled(self.sources(traced::PATIENCE, |_| true))
+            .await
+    }
+
+    /// The driver looks at the property only when an app starts.
+    async fn start_source(&mut self, app: &Target) -> Result<Option<Vec<String>>, Halt> {
+        self.switch_on(Setting::GpuProducer, findings::producer_refused)
+            .await?;
+        let launch = self
+            .unless_cancelled(
+                self.engine
+                    .launch(self.handset, app, &self.rehearsal.arguments),
+            )
+            .await?;
+        self.report.evidence.extend(launch.evidence);
+        if let Some(remedy) = launch.remedy {
+            self.report.crash_log = launch.crash_log;
+            return Err(findings::app_ended(launch.finding, remedy).into());
+        }
+        let sources = self
+            .unless_cancelled(self.sources(SOURCE_PATIENCE, |names| !names.is_empty()))
+            .await?;
+        match sources.as_deref() {
+            Some([]) => {
+                let is_hidden = matches!(
+                    screen::read(&self.device).await,
+                    Ok(Screen::Asleep | Screen::Locked)
+                );
+                return Err(findings::no_source(&app.package, SOURCE_PATIENCE, is_hidden).into());
+            }
+            Some(names) => self.report.pass(
+                RehearsalStage::Source,
+                format!("The driver offers `{}`.", names.join("`, `")),
+            ),
+            None => self.report.cannot_tell(
+                RehearsalStage::Source,
+                "Before Android 11 the data sources cannot be listed.",
+            ),
+        }
+        Ok(sources)
+    }
+
+    /// The render-stage data sources, once they are `enough` or time is up. `None` if this
+    /// Android's `perfetto` can't list them.
+    async fn sources(
+        &self,
+        patience: Duration,
+        enough: fn(&[String]) -> bool,
+    ) -> Result<Option<Vec<String>>, Halt> {
+        let deadline = Instant::now() + patience;
+        loop {
+            let is_last_look = Instant::now() >= deadline;
+            match perfetto::query(&self.device).await? {
+                Ok(state) => {
+                    let mut names =
+                        trace::data_sources(&state).ok_or_else(findings::garbled_query)?;
+                    names.retain(|name| perfetto::is_render_stages(name));
+                    if enough(&names) || is_last_look {
+                        return Ok(Some(names));
+                    }
+                }
+                Err(Failure::TooOld) => return Ok(None),
+                Err(failure) if is_last_look => return Err(findings::query_failed(failure).into()),
+                Err(_) => {}
+            }
+            sleep(POLL).await;
+        }
+    }
+
+    async fn record(&self, mut file: Option<TraceFile<'_>>) -> Result<Contents, Halt> {
+        let config = Config {
+            duration: self.rehearsal.duration,
+            sources: &self.report.sources,
+            ftrace_event: GPU_FREQUENCY_EVENT,
+        };
+        let mut decoder = Decoder::default();
+        let take = |bytes: &[u8]| {
+            decoder.feed(bytes);
+            if let Some(file) = &mut file {
+                file.append(bytes);
+            }
+        };
+        perfetto::record(&self.device, config, take)
+            .await?
+            .map_err(findings::recording_failed)?;
+        let contents = decoder.finish().map_err(findings::bad_trace)?;
+        file.map(TraceFile::commit).transpose()?;
+        Ok(contents)
+    }
+}
+
+/// Takes the place of the file at its path only when it is committed.
+struct TraceFile<'a> {
+    path: &'a Path,
+    file: io::Result<AtomicWriteFile>,
+}
+
+impl<'a> TraceFile<'a> {
+    fn create(path: &'a Path) -> Result<Self> {
+        let file = AtomicWriteFile::open(path).map_err(|cause| Error::unwritable(path, &cause))?;
+        Ok(Self {
+            path,
+            file: Ok(file),
+        })
+    }
+
+    fn append(&mut self, bytes: &[u8]) {
+        if let Ok(Err(cause)) = self.file.as_mut().map(|file| file.write_all(bytes)) {
+            self.file = Err(cause);
+        }
+    }
+
+    fn commit(self) -> Result<()> {
+        self.file
+            .and_then(AtomicWriteFile::commit)
+            .map_err(|cause| Error::unwritable(self.path, &cause))
+    }
+}

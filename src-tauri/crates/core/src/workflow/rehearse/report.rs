@@ -1,0 +1,206 @@
+//! What a rehearsal found.
+
+use std::{path::PathBuf, time::Duration};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::findings::Ending;
+use crate::{
+    ErrorKind,
+    android::Evidence,
+    checks::Status,
+    journal::Change,
+    trace::{Contents, GpuTimeline},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS, JsonSchema)]
+pub struct RehearsalReport {
+    pub outcome: RehearsalOutcome,
+    pub finding: String,
+    pub remedy: Option<String>,
+    /// What a success does not prove. Null after a failure.
+    pub limits: Option<String>,
+    /// The links that were reached, in order. Only the last can have failed.
+    pub links: Vec<RehearsalLink>,
+    /// The data sources of render stages that the trace asked for.
+    pub sources: Vec<String>,
+    /// Null if no such source was traced.
+    pub render_stage_events: Option<u64>,
+    pub timeline: GpuTimeline,
+    pub saved: Option<PathBuf>,
+    /// Set if the app crashed as it started.
+    pub crash_log: Option<String>,
+    /// What the rehearsal changed, and how setting it back went.
+    pub changes: Vec<Change>,
+    pub warnings: Vec<String>,
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum RehearsalOutcome {
+    Events,
+    /// With no app: the service recorded a trace.
+    ServiceWorks,
+    NoPerfetto,
+    ServiceDown,
+    NoSource,
+    TraceFailed,
+    NoEvents,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RehearsalStage {
+    Service,
+    Source,
+    Trace,
+    Events,
+    /// No link, but the last thing that a rehearsal does.
+    Undo,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+pub struct RehearsalLink {
+    pub stage: RehearsalStage,
+    pub title: String,
+    pub status: Status,
+    pub finding: String,
+}
+
+impl RehearsalStage {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Service => "Service",
+            Self::Source => "Data source",
+            Self::Trace => "Trace",
+            Self::Events => "GPU events",
+            Self::Undo => "Settings",
+        }
+    }
+
+    /// What to show while it goes on.
+    pub fn activity(self) -> &'static str {
+        match self {
+            Self::Service => "Asking the Perfetto service",
+            Self::Source => "Restarting the app and waiting for its data source",
+            Self::Trace | Self::Events => "Recording a trace",
+            Self::Undo => "Setting back what was changed",
+        }
+    }
+}
+
+impl RehearsalReport {
+    pub(super) fn begin() -> Self {
+        Self {
+            outcome: RehearsalOutcome::TraceFailed,
+            finding: String::new(),
+            remedy: None,
+            limits: None,
+            links: Vec::new(),
+            sources: Vec::new(),
+            render_stage_events: None,
+            timeline: GpuTimeline::default(),
+            saved: None,
+            crash_log: None,
+            changes: Vec::new(),
+            warnings: Vec::new(),
+            evidence: Vec::new(),
+        }
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        let works = matches!(
+            self.outcome,
+            RehearsalOutcome::Events | RehearsalOutcome::ServiceWorks
+        );
+        let is_undone = self.changes.iter().all(|change| !change.outcome.is_open());
+        if works && is_undone {
+            0
+        } else {
+            ErrorKind::Blocked.exit_code()
+        }
+    }
+
+    pub(super) fn pass(&mut self, stage: RehearsalStage, finding: impl Into<String>) {
+        self.link(stage, Status::Pass, finding.into());
+    }
+
+    pub(super) fn cannot_tell(&mut self, stage: RehearsalStage, finding: &str) {
+        self.link(stage, Status::Unknown, finding.into());
+    }
+
+    fn link(&mut self, stage: RehearsalStage, status: Status, finding: String) {
+        // A link that held and then broke, such as a service that dies, takes the later ones with it.
+        let kept = self
+            .links
+            .iter()
+            .take_while(|link| link.stage != stage)
+            .count();
+        self.links.truncate(kept);
+        self.links.push(RehearsalLink {
+            stage,
+            title: stage.title().into(),
+            status,
+            finding,
+        });
+    }
+
+    pub(super) fn add_trace(&mut self, contents: Contents, duration: Duration) {
+        let finding = format!(
+            "{} packets in {} s, all readable.",
+            contents.packets,
+            duration.as_secs_f32()
+        );
+        self.pass(RehearsalStage::Trace, finding);
+        self.render_stage_events =
+            (!self.sources.is_empty()).then_some(contents.render_stage_events);
+        self.timeline = contents.timeline;
+    }
+
+    pub(super) fn end(
+        &mut self,
+        Ending {
+            outcome,
+            finding,
+            remedy,
+        }: Ending,
+    ) {
+        use RehearsalOutcome::*;
+        let (stage, status, short) = match outcome {
+            Events => (
+                RehearsalStage::Events,
+                Status::Pass,
+                "They reach this computer.",
+            ),
+            ServiceWorks => (RehearsalStage::Events, Status::Skip, "No app was started."),
+            NoPerfetto => (
+                RehearsalStage::Service,
+                Status::Fail,
+                "Perfetto is missing.",
+            ),
+            ServiceDown => (RehearsalStage::Service, Status::Fail, "It does not answer."),
+            NoSource => (RehearsalStage::Source, Status::Fail, "None was registered."),
+            TraceFailed => (
+                RehearsalStage::Trace,
+                Status::Fail,
+                "No whole trace arrived.",
+            ),
+            NoEvents => (RehearsalStage::Events, Status::Fail, "The trace has none."),
+        };
+        self.link(stage, status, short.into());
+        let limits = match outcome {
+            Events => Some(
+                "This proves the transport of Streamline's Mali timeline. It does not prove NX counters or OpenCL events.",
+            ),
+            ServiceWorks => Some(
+                "This proves the service, not that the driver feeds it, and neither NX counters nor OpenCL events.",
+            ),
+            _ => None,
+        };
+        self.limits = limits.map(String::from);
+        (self.outcome, self.finding, self.remedy) = (outcome, finding, remedy);
+    }
+}

@@ -1,0 +1,362 @@
+use std::time::Duration;
+
+use nxready_core::{
+    ErrorKind,
+    monitor::{ClockSource, Measured, Pace},
+};
+use nxready_sim::{
+    Behaviour, GpuClock, Handset, Pacing, State,
+    profiles::{NX_APP, RELEASE_APP},
+};
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use crate::{Desk, target};
+
+const SECOND: Duration = Duration::from_secs(1);
+
+/// A phone on which the app has been drawing for five seconds.
+pub async fn drawing(pacing: Pacing, change: impl FnOnce(&mut State)) -> Desk {
+    let desk = Desk::with(|state| {
+        state.set_pacing(NX_APP, pacing);
+        change(state);
+        state.start_app(NX_APP);
+    })
+    .await;
+    sleep(5 * SECOND).await;
+    desk
+}
+
+/// Monitors the app, and calls `meanwhile` with the number of each second that ends.
+pub async fn watch_while(
+    desk: &Desk,
+    seconds: u32,
+    mut meanwhile: impl FnMut(usize, &Handset),
+) -> Measured {
+    let (app, stop) = (target(NX_APP), CancellationToken::new());
+    let run = desk
+        .engine
+        .monitor(&desk.chosen, &app, seconds * SECOND, &stop, |samples, _| {
+            meanwhile(samples.len(), &desk.phone)
+        });
+    run.await.expect("the run starts")
+}
+
+async fn watch(desk: &Desk, seconds: u32) -> Measured {
+    watch_while(desk, seconds, |_, _| {}).await
+}
+
+fn rates(measured: &Measured) -> Vec<Option<f64>> {
+    measured
+        .run
+        .samples
+        .iter()
+        .map(|sample| sample.fps)
+        .collect()
+}
+
+fn assert_within_1_percent(measured: Option<f64>, right: f64) {
+    assert!(
+        measured.is_some_and(|value| (value / right - 1.0).abs() < 0.01),
+        "{measured:?} is not {right}"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_rate_is_counted_exactly_with_either_history() {
+    for (fps, refresh_hz) in [
+        (30, 120),
+        (60, 60),
+        (60, 120),
+        (90, 90),
+        (90, 120),
+        (120, 120),
+    ] {
+        for short_history in [false, true] {
+            let desk = drawing(Pacing::steady(fps), |state| {
+                state.rendering.refresh_hz = refresh_hz;
+                state.rendering.short_history = short_history;
+            })
+            .await;
+            let measured = watch(&desk, 6).await;
+            assert_eq!(
+                rates(&measured),
+                [Some(fps as f64); 6],
+                "{fps} at {refresh_hz} Hz"
+            );
+            let summary = measured.summary;
+            assert_eq!(
+                (summary.frames, summary.warm_up_s),
+                (Some(6 * fps), Some(0))
+            );
+            assert_eq!(summary.refresh_hz, Some(refresh_hz as f64));
+            assert_within_1_percent(summary.fps, fps as f64);
+            assert_eq!(desk.phone.writes(), []);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_layer_is_found_on_every_android_and_again_after_a_restart() {
+    for (android, surface_view) in (9..=16).flat_map(|android| [(android, true), (android, false)])
+    {
+        let desk = drawing(
+            Pacing {
+                surface_view,
+                ..Pacing::steady(60)
+            },
+            |state| {
+                state.set_android(android);
+                state.rendering.short_history = android == 16;
+            },
+        )
+        .await;
+        let restart = |second, phone: &Handset| {
+            if second == 3 {
+                phone.edit(|state| state.start_app(NX_APP));
+            }
+        };
+        let measured = watch_while(&desk, 9, restart).await;
+
+        let mut expected = [Some(60.0); 9];
+        expected[3] = None;
+        assert_eq!(
+            rates(&measured),
+            expected,
+            "Android {android}, view {surface_view}"
+        );
+        assert!(measured.run.samples[3].is_start);
+        assert_within_1_percent(measured.summary.fps, 60.0);
+        // The restart takes 300 ms, which is 18 frames, and the first may wait for a vsync.
+        assert!(
+            matches!(measured.summary.frames, Some(520..=522)),
+            "{:?}",
+            measured.summary.frames
+        );
+        assert_eq!(
+            measured.summary.frame_ms.map(|times| times.p99),
+            Some(16.67)
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn stutter_shows_in_the_count_and_the_tail_and_is_no_gap() {
+    let pacing = Pacing::steady(60).stuttering(SECOND, Duration::from_millis(100));
+    let summary = watch(&drawing(pacing, |_| {}).await, 20).await.summary;
+    assert_eq!((summary.frames, summary.gap_seconds), (Some(20 * 54), 0));
+    assert_within_1_percent(summary.fps, 54.0);
+    let times = summary.frame_ms.unwrap();
+    assert_eq!((times.p50, times.p95, times.p99), (16.67, 16.67, 117.0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_freeze_longer_than_the_short_history_is_one_long_frame() {
+    let pacing = Pacing::steady(60).stuttering(10 * SECOND, 2 * SECOND);
+    let measured = watch(&drawing(pacing, |_| {}).await, 10).await;
+    assert_eq!(
+        (measured.summary.frames, measured.summary.gap_seconds),
+        (Some(480), 0)
+    );
+    assert_within_1_percent(measured.summary.fps, 48.0);
+    assert!(
+        measured
+            .run
+            .samples
+            .iter()
+            .any(|sample| sample.worst_frame_ms == Some(2016.67))
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slow_first_ten_seconds_is_the_warm_up_and_every_frame_of_it_counts() {
+    let pacing = Pacing {
+        rests_after: Some(15 * SECOND),
+        ..Pacing::steady(60).warming_up(10 * SECOND)
+    };
+    let desk = Desk::with(|state| state.set_pacing(NX_APP, pacing)).await;
+    let (app, stop, mut paces) = (target(NX_APP), CancellationToken::new(), Vec::new());
+    let run = desk.engine.monitor(
+        &desk.chosen,
+        &app,
+        21 * SECOND,
+        &stop,
+        |samples, summary| {
+            paces.push(summary.pace);
+            if samples.len() == 1 {
+                desk.phone.edit(|state| state.start_app(NX_APP));
+            }
+        },
+    );
+    let summary = run.await.unwrap().summary;
+
+    let drawn = desk
+        .phone
+        .read(|state| state.presented(state.process(NX_APP).unwrap()).count());
+    assert_eq!(summary.frames, Some(drawn as u64));
+    assert!(
+        matches!(summary.warm_up_s, Some(9 | 10)),
+        "{:?}",
+        summary.warm_up_s
+    );
+    paces.dedup();
+    assert_eq!(
+        paces,
+        [Pace::Absent, Pace::WarmingUp, Pace::Settled, Pace::Resting]
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_late_reply_is_a_gap_only_where_the_history_is_too_short() {
+    for (short_history, has_gap) in [(false, false), (true, true)] {
+        let desk = drawing(Pacing::steady(60), |state| {
+            state.rendering.short_history = short_history
+        })
+        .await;
+        let measured = watch_while(&desk, 8, |second, phone| {
+            if second == 2 {
+                phone.edit(|state| {
+                    state.on_next(
+                        1,
+                        "dumpsys SurfaceFlinger",
+                        Behaviour::Delay(SECOND * 3 / 2),
+                    )
+                });
+            }
+        })
+        .await;
+        assert_eq!(measured.summary.gap_seconds > 0, has_gap);
+        assert!(
+            rates(&measured)
+                .into_iter()
+                .flatten()
+                .all(|fps| fps == 60.0)
+        );
+        assert_within_1_percent(measured.summary.fps, 60.0);
+        assert_eq!(
+            measured.summary.frame_ms.map(|times| times.p99),
+            Some(16.67)
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_clock_is_read_from_each_makers_node_and_else_from_ftrace() {
+    use {ClockSource::*, GpuClock::*};
+    for (clock, source) in [
+        (Pixel, Sysfs),
+        (Exynos, Sysfs),
+        (MediaTek, Sysfs),
+        (Rockchip, Sysfs),
+        (FtraceOnly, Ftrace),
+    ] {
+        let desk = drawing(Pacing::steady(60), |state| {
+            state.rendering.clock = clock;
+            state.set_prop("persist.traced.enable", "1");
+        })
+        .await;
+        let summary = watch(&desk, 12).await.summary;
+        let mhz = summary.gpu_mhz.unwrap();
+        assert_eq!(
+            (summary.gpu_clock, mhz.min, mhz.max),
+            (source, 800.0, 850.0),
+            "{clock:?}"
+        );
+        assert_within_1_percent(Some(mhz.mean), 837.5);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_clock_that_cannot_be_had_is_null_with_the_reason() {
+    type Change = fn(&mut State);
+    let cases: [(Change, ClockSource); 4] = [
+        (
+            |state| state.rendering.clock = GpuClock::Hidden,
+            ClockSource::Hidden,
+        ),
+        (State::remove_perfetto, ClockSource::Hidden),
+        (
+            |state| state.set_prop("persist.traced.enable", "0"),
+            ClockSource::NeedsPerfetto,
+        ),
+        (|state| _ = state.start_gatord(), ClockSource::Busy),
+    ];
+    for (change, source) in cases {
+        let desk = drawing(Pacing::steady(60), |state| {
+            state.rendering.clock = GpuClock::FtraceOnly;
+            state.set_prop("persist.traced.enable", "1");
+            change(state);
+        })
+        .await;
+        let summary = watch(&desk, 3).await.summary;
+        assert_eq!(
+            (summary.gpu_mhz, summary.gpu_clock, summary.frames),
+            (None, source, Some(180))
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn throttling_is_warned_of_and_an_old_android_has_no_status() {
+    for (android, status, words) in [(14, Some(2), "moderate"), (9, None, "fallen together")] {
+        let desk = drawing(Pacing::steady(60), |state| {
+            state.set_android(android);
+            state.rendering.throttles_after = Some(15 * SECOND);
+        })
+        .await;
+        assert_eq!(watch(&desk, 3).await.summary.throttling, None);
+        let summary = watch(&desk, 14).await.summary;
+        assert_eq!(summary.thermal_status, status);
+        assert!(summary.throttling.unwrap().contains(words));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_app_that_never_appears_has_no_figures_and_one_that_is_missing_is_refused() {
+    let desk = drawing(Pacing::steady(60), |_| {}).await;
+    let stop = CancellationToken::new();
+    let monitor = async |package| {
+        desk.engine
+            .monitor(&desk.chosen, &target(package), 2 * SECOND, &stop, |_, _| {})
+            .await
+    };
+    let measured = monitor(RELEASE_APP).await.unwrap();
+    assert_eq!(
+        (
+            measured.summary.frames,
+            measured.summary.fps,
+            measured.exit_code()
+        ),
+        (None, None, 3)
+    );
+    assert_eq!(
+        monitor("com.example.misspelt").await.unwrap_err().kind,
+        ErrorKind::Blocked
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn unplugging_or_a_dead_service_ends_the_run_and_keeps_what_was_measured() {
+    type Fault = fn(&Handset);
+    let faults: [(Fault, ErrorKind); 2] = [
+        (Handset::unplug, ErrorKind::Disconnected),
+        (
+            |phone| phone.edit(|state| state.on("dumpsys", Behaviour::Hang)),
+            ErrorKind::Timeout,
+        ),
+    ];
+    for (fault, kind) in faults {
+        let desk = drawing(Pacing::steady(60), |_| {}).await;
+        let measured = watch_while(&desk, 600, |second, phone| {
+            if second == 4 {
+                fault(phone);
+            }
+        })
+        .await;
+        assert_eq!(
+            (measured.summary.frames, measured.exit_code()),
+            (Some(240), 3)
+        );
+        assert_eq!(measured.interruption.unwrap().kind, kind);
+    }
+}
