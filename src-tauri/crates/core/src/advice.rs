@@ -44,10 +44,7 @@ pub struct ToolCondition {
 
 pub fn advise(tool: Tool, subject: Option<&Subject>, installed: Option<PathBuf>) -> ToolAdvice {
     let conditions: Vec<ToolCondition> = match (tool, subject) {
-        (Tool::OfflineCompiler, _) => vec![condition(
-            Status::Skip,
-            "It works on shader files, and needs no handset.",
-        )],
+        (Tool::OfflineCompiler, _) => Vec::new(),
         (_, None) => vec![condition(
             Status::Unknown,
             "Connect a handset to see whether it can attach.",

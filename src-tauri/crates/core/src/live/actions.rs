@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Error, ErrorKind, Result,
     android::{Component, PackageName},
-    checks::{Mode, Request, Target, graphics::GpuSummary},
+    checks::{Mode, Target, graphics::GpuSummary},
     workflow::{
         ChangesReport, Handset, InstallProgress, InstallReport, LaunchReport, Preferences,
         RestoreOptions, Topic, Wishes,
@@ -190,19 +190,16 @@ impl Live {
             .await
     }
 
+    pub(super) fn chosen_app(&self) -> Result<Target> {
+        self.request().app.ok_or_else(|| {
+            Error::bad_input("No app is chosen.", "Choose one in the Workload step.")
+        })
+    }
+
     /// The chosen app and its arguments, split as a shell would split them.
     pub fn launch_plan(&self) -> Result<(Target, Vec<String>)> {
-        let state = self.state();
-        let Request {
-            app: Some(target), ..
-        } = state.request()
-        else {
-            return Err(Error::bad_input(
-                "No app is chosen.",
-                "Choose one in the Workload step.",
-            ));
-        };
-        let arguments = shlex::split(&state.preferences.arguments).ok_or_else(|| {
+        let target = self.chosen_app()?;
+        let arguments = shlex::split(&self.state().preferences.arguments).ok_or_else(|| {
             Error::bad_input(
                 "The launch arguments open a quote and never close it.",
                 "Add the closing quote mark.",

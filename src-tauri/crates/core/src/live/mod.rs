@@ -7,6 +7,7 @@
 mod actions;
 mod choices;
 mod connection;
+mod measuring;
 mod poll;
 mod render;
 mod rows;
@@ -55,6 +56,8 @@ struct Shared {
     /// What should be read has changed, so the pollers must plan again.
     replan: watch::Sender<()>,
     stopped: CancellationToken,
+    rehearsal: measuring::Job,
+    monitor: measuring::Job,
 }
 
 impl Live {
@@ -67,6 +70,8 @@ impl Live {
             changed: watch::Sender::new(()),
             replan: watch::Sender::new(()),
             stopped: CancellationToken::new(),
+            rehearsal: Default::default(),
+            monitor: Default::default(),
             engine,
         }));
         live.spawn(live.clone().publish());

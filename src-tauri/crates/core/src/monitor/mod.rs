@@ -14,7 +14,9 @@ mod sources;
 use std::time::Duration;
 
 use futures_util::StreamExt;
+use serde::Serialize;
 use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
 
 pub use self::{
     compare::{Comparison, RunAverages, compare},
@@ -31,7 +33,7 @@ use crate::{
 /// A run keeps one small [`Sample`] for each second and nothing else that grows.
 pub const LONGEST_RUN: Duration = Duration::from_secs(12 * 3600);
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Measured {
     pub run: Run,
     pub summary: MonitorSummary,

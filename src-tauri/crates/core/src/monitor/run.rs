@@ -1,13 +1,13 @@
 //! What a run consists of. A value that was not measured is `None`, never 0.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Pace;
 
 /// One second of a run.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Sample {
     /// Counted from 0.
     pub second: u32,
@@ -26,7 +26,7 @@ pub struct Sample {
 }
 
 /// A run as it is saved.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Run {
     pub package: String,
     pub handset: String,

@@ -273,11 +273,11 @@ mod tests {
     /// Made up. It stays as it is when the format moves on.
     const VERSION_1: &str = include_str!("fixtures/run-v1.csv");
 
-    fn rates(text: &str) -> Result<Vec<(Option<f64>, Option<f64>)>, String> {
+    fn rates(text: &str) -> Result<Vec<[Option<f64>; 2]>, String> {
         Ok(parse(text)?
             .samples
             .iter()
-            .map(|sample| (sample.fps, sample.gpu_mhz))
+            .map(|sample| [sample.fps, sample.gpu_mhz])
             .collect())
     }
 
@@ -334,9 +334,9 @@ mod tests {
         assert_eq!(
             rates(text).unwrap(),
             [
-                (Some(60.0), Some(850.0)),
-                (None, None),
-                (Some(30.0), Some(1100.0))
+                [Some(60.0), Some(850.0)],
+                [None, None],
+                [Some(30.0), Some(1100.0)]
             ]
         );
     }

@@ -19,7 +19,6 @@ mod read;
 mod rehearse;
 mod roster;
 mod statistics;
-mod tools;
 mod wireless;
 
 pub use apps::App;

@@ -1,0 +1,172 @@
+//! The wizard's rehearsal, monitor and tool advice, for the app that is chosen.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
+
+use tokio_util::sync::CancellationToken;
+
+use super::{Live, Task};
+use crate::{
+    Error, Result,
+    advice::{self, Subject, Tool, ToolAdvice},
+    android::{root, run_as, users},
+    host::{self, StreamlineInstall, StreamlineLaunch},
+    monitor::{LONGEST_RUN, Measured, MonitorSummary, Sample},
+    workflow::{LONGEST_REHEARSAL, Rehearsal, RehearsalReport, RehearsalStage},
+};
+
+/// Lets one job of a kind run at a time, and lets another click stop it.
+#[derive(Default)]
+pub(super) struct Job {
+    stop: Mutex<CancellationToken>,
+    turn: tokio::sync::Mutex<()>,
+}
+
+impl Job {
+    /// Stops the job that is running, if any. The new one also stops with `parent`.
+    async fn run<T>(
+        &self,
+        parent: &CancellationToken,
+        work: impl AsyncFnOnce(CancellationToken) -> T,
+    ) -> T {
+        let stop = parent.child_token();
+        self.replace(stop.clone());
+        let _turn = self.turn.lock().await;
+        work(stop).await
+    }
+
+    async fn end(&self) {
+        self.replace(CancellationToken::new());
+        drop(self.turn.lock().await);
+    }
+
+    fn replace(&self, next: CancellationToken) {
+        let mut stop = self.stop.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(&mut *stop, next).cancel();
+    }
+}
+
+impl Live {
+    /// `None` if it was cancelled. The trace is kept for [`Self::save_trace`].
+    pub async fn rehearse(
+        &self,
+        id: &str,
+        with_app: bool,
+        duration: Duration,
+        progress: impl Fn(RehearsalStage) + Sync,
+    ) -> Result<Option<RehearsalReport>> {
+        let (app, arguments) = with_app.then(|| self.launch_plan()).transpose()?.unzip();
+        let folder = self.engine().data().path();
+        fs::create_dir_all(folder).map_err(|cause| Error::storage("write", folder, &cause))?;
+        let rehearsal = Rehearsal {
+            app,
+            arguments: arguments.unwrap_or_default(),
+            duration: duration.clamp(Duration::from_secs(1), LONGEST_REHEARSAL),
+            save: Some(self.last_trace()),
+        };
+        let taken = self.take(id, Task::Measuring)?;
+        let work = async |cancel| {
+            self.engine()
+                .rehearse(&taken.handset, &rehearsal, &cancel, progress)
+                .await
+        };
+        let result = self.0.rehearsal.run(&self.0.stopped, work).await;
+        taken.finish(result).await
+    }
+
+    /// Returns once a running rehearsal has set back what it changed. Call it before exiting.
+    pub async fn cancel_rehearsal(&self) {
+        self.0.rehearsal.end().await;
+    }
+
+    pub fn save_trace(&self, path: &Path) -> Result<()> {
+        let trace = self.last_trace();
+        let bytes = fs::read(&trace).map_err(|cause| Error::storage("read", &trace, &cause))?;
+        host::write_atomically(path, &bytes).map_err(|cause| Error::unwritable(path, &cause))
+    }
+
+    fn last_trace(&self) -> PathBuf {
+        self.engine().data().path().join("rehearsal.pftrace")
+    }
+
+    /// Runs until [`Self::stop_monitor`]. It only reads, so the handset stays free for a launch.
+    pub async fn monitor(
+        &self,
+        id: &str,
+        report: impl FnMut(&[Sample], &MonitorSummary),
+    ) -> Result<Measured> {
+        let (handset, app) = (self.handset(id)?, self.chosen_app()?);
+        let work = async |stop| {
+            self.engine()
+                .monitor(&handset, &app, LONGEST_RUN, &stop, report)
+                .await
+        };
+        self.0.monitor.run(&self.0.stopped, work).await
+    }
+
+    pub async fn stop_monitor(&self) {
+        self.0.monitor.end().await;
+    }
+
+    /// Judges each tool for this handset, if any, and the chosen app. Cheap enough to repeat.
+    pub async fn advise_tools(&self, id: Option<&str>) -> Vec<ToolAdvice> {
+        let subject = async { self.subject(id?).await }.await;
+        let studios = self.studios();
+        Tool::ALL
+            .map(|tool| advice::advise(tool, subject.as_ref(), host::find_tool(tool, &studios)))
+            .into()
+    }
+
+    /// How to open a tool's window.
+    pub fn tool_launch(&self, tool: Tool) -> Result<StreamlineLaunch> {
+        let program = host::find_tool(tool, &self.studios()).filter(|_| tool.has_window());
+        let program = program.ok_or_else(|| {
+            Error::bad_input(
+                "That tool was not found on this computer.",
+                "Install Arm Performance Studio, or choose its folder in step 1.",
+            )
+        })?;
+        Ok(host::launch_window(
+            program,
+            self.engine().adb_program().as_deref(),
+        ))
+    }
+
+    fn studios(&self) -> Vec<StreamlineInstall> {
+        self.state().streamline.clone().unwrap_or_default()
+    }
+
+    async fn subject(&self, id: &str) -> Option<Subject> {
+        let handset = self.handset(id).ok()?;
+        let device = handset.device().ok()?;
+        let run_as = async {
+            let app = self.request().app?;
+            let answer = async {
+                run_as::try_once(
+                    device,
+                    &app.package,
+                    users::chosen_or_current(device, app.user).await?,
+                )
+                .await
+            };
+            Some(answer.await.ok())
+        };
+        let (root, app) = tokio::join!(root::read(device), run_as);
+
+        let state = self.state();
+        let facts = &state.connection_by_id(id).ok()?.known.facts;
+        let gpu = facts.gpu.as_ref().and_then(|reading| reading.known());
+        Some(Subject {
+            android: facts.android(),
+            graphics: gpu
+                .map(|report| report.graphics.clone())
+                .unwrap_or_default(),
+            root: root.ok(),
+            app,
+        })
+    }
+}
