@@ -8,7 +8,9 @@ use std::{
 
 use nxready_adb::{Client, DeviceRow, Output, Transport, command_line};
 
-use super::{Evidence, Reading, Reply};
+use tokio::sync::OnceCell;
+
+use super::{Evidence, Reading, Reply, reply::LineEnds};
 use crate::{Error, Result};
 
 /// One connection to a handset. Clones share its limit on commands at once.
@@ -17,6 +19,7 @@ pub struct Device {
     row: Arc<DeviceRow>,
     transport: Transport,
     commands_sent: Arc<AtomicU64>,
+    line_ends: Arc<OnceCell<LineEnds>>,
     trail: Option<Arc<Mutex<Vec<Evidence>>>>,
 }
 
@@ -26,6 +29,7 @@ impl Device {
             row: Arc::new(row.clone()),
             transport: client.transport(row),
             commands_sent: Arc::default(),
+            line_ends: Arc::default(),
             trail: None,
         }
     }
@@ -101,6 +105,21 @@ impl Device {
         matters: impl Fn(&str) -> bool,
     ) -> Result<Reply> {
         self.run_line(&quote(words)?, self.timeout(), matters).await
+    }
+
+    /// The one value in a reply, byte for byte.
+    pub(super) async fn value_in(&self, reply: &Reply) -> Result<String> {
+        if reply.line_ends() == LineEnds::Lf {
+            return reply.exact_value(LineEnds::Lf);
+        }
+        // The CR is the handset's or the value's, as after a script saved on Windows. A value that
+        // has none tells which.
+        let ask = || async {
+            self.run(&["getprop", "ro.build.version.sdk"])
+                .await
+                .map(|known| known.line_ends())
+        };
+        reply.exact_value(*self.line_ends.get_or_try_init(ask).await?)
     }
 
     /// Runs a line that is already quoted, with a deadline of its own.

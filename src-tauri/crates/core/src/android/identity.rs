@@ -1,6 +1,6 @@
 //! Which handset this is, and which boot of it. Fixed for the life of a connection.
 
-use super::{Device, LineEnds, Reply, properties::parse_list};
+use super::{Device, Reply, properties::parse_list};
 use crate::Result;
 
 const SERIAL: &str = "ro.serialno";
@@ -32,7 +32,6 @@ pub struct Identity {
     pub sdk: Option<u32>,
     /// New at each boot, and so also different on two handsets with one serial number.
     pub boot_id: String,
-    pub line_ends: LineEnds,
 }
 
 impl Identity {
@@ -109,7 +108,6 @@ fn parse(reply: &Reply, boot_id: String) -> Result<Identity> {
         release: text(RELEASE),
         sdk: text(SDK).parse().ok().filter(|sdk| *sdk > 0),
         boot_id,
-        line_ends: reply.line_ends(),
     })
 }
 
@@ -156,10 +154,7 @@ mod tests {
     #[test]
     fn a_blank_serial_falls_back_to_the_bootloaders() {
         let found = identity("[ro.serialno]: []\r\n[ro.boot.serialno]: [B7]\r\n");
-        assert_eq!(
-            (found.serial.as_str(), found.line_ends),
-            ("B7", LineEnds::Crlf)
-        );
+        assert_eq!(found.serial, "B7");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use futures_util::future::try_join_all;
 
 use super::{
-    Device, LineEnds, properties,
+    Device, properties,
     settings::{self, Key},
 };
 use crate::Result;
@@ -32,8 +32,8 @@ pub async fn leftovers(device: &Device) -> Result<Vec<Leftover>> {
 
 async fn leftover(device: &Device, key: &'static str) -> Result<Option<Leftover>> {
     let value = match key {
-        PROPERTY => Some(properties::get(device, key, LineEnds::Guess).await?),
-        _ => settings::get(device, Key::global(key), LineEnds::Guess).await?,
+        PROPERTY => Some(properties::get(device, key).await?),
+        _ => settings::get(device, Key::global(key)).await?,
     };
     Ok(value
         .filter(|value| !is_clean(value))

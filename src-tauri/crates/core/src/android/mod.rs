@@ -34,4 +34,4 @@ pub use device::{Device, quote};
 pub use evidence::{Evidence, Reading};
 pub use identity::Identity;
 pub use names::{Component, PackageName};
-pub use reply::{LineEnds, Reply};
+pub use reply::Reply;

@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::{Device, LineEnds, Reply};
+use super::{Device, Reply};
 use crate::Result;
 
 pub const STATISTICS_MODE: &str = "debug.mali.statistics_mode";
 
-pub async fn get(device: &Device, name: &str, line_ends: LineEnds) -> Result<String> {
-    device.run(&["getprop", name]).await?.exact_value(line_ends)
+pub async fn get(device: &Device, name: &str) -> Result<String> {
+    device
+        .value_in(&device.run(&["getprop", name]).await?)
+        .await
 }
 
 /// Only the journal may call this. The reply proves nothing: Android 7 refuses in silence.

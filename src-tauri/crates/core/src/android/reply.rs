@@ -27,11 +27,9 @@ pub struct Reply {
 
 /// Some handsets turn every LF into CRLF. A value can only be read exactly if that is known.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LineEnds {
+pub(super) enum LineEnds {
     Lf,
     Crlf,
-    /// Go by the reply itself: good enough to show a value, but not to record one.
-    Guess,
 }
 
 impl Reply {
@@ -75,7 +73,7 @@ impl Reply {
     pub fn complaint(&self) -> String {
         let exception = self.all_lines().find(|line| line.contains("Exception: "));
         match exception.or_else(|| self.all_lines().find(|line| !line.is_empty())) {
-            Some(line) => format!("\"{}\"", first_line(line)),
+            Some(line) => format!("\"{}\"", first_line(line).trim_end_matches('.')),
             None => format!("nothing, with exit code {}", self.exit),
         }
     }
@@ -94,7 +92,7 @@ impl Reply {
         )
     }
 
-    pub fn line_ends(&self) -> LineEnds {
+    pub(super) fn line_ends(&self) -> LineEnds {
         match self.raw_stdout.ends_with(b"\r\n") {
             true => LineEnds::Crlf,
             false => LineEnds::Lf,
@@ -102,7 +100,7 @@ impl Reply {
     }
 
     /// The one value that the command printed, byte for byte: it may have to be written back.
-    pub fn exact_value(&self, line_ends: LineEnds) -> Result<String> {
+    pub(super) fn exact_value(&self, line_ends: LineEnds) -> Result<String> {
         let lines = self.raw_stdout.split_inclusive(|byte| *byte == b'\n');
         let bytes: Vec<u8> = lines
             .skip_while(|line| is_chatter(line))
@@ -119,14 +117,9 @@ impl Reply {
                 "Give that setting a plain value yourself, then try again.",
             )
         })?;
-        let is_crlf = match line_ends {
-            LineEnds::Guess => self.line_ends() == LineEnds::Crlf,
-            known => known == LineEnds::Crlf,
-        };
-        let text = if is_crlf {
-            text.replace("\r\n", "\n")
-        } else {
-            text
+        let text = match line_ends {
+            LineEnds::Lf => text,
+            LineEnds::Crlf => text.replace("\r\n", "\n"),
         };
         let value = text.strip_suffix('\n').filter(|_| self.succeeded());
         value.map(str::to_owned).ok_or_else(|| self.unreadable())

@@ -1,6 +1,6 @@
 //! Whether adb has root. `su` is never tried: on a rooted phone it puts a prompt on the screen.
 
-use super::{Device, LineEnds, properties};
+use super::{Device, properties};
 use crate::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum Root {
 pub async fn read(device: &Device) -> Result<Root> {
     let (id, debuggable) = tokio::try_join!(
         device.run(&["id"]),
-        properties::get(device, "ro.debuggable", LineEnds::Guess)
+        properties::get(device, "ro.debuggable")
     )?;
     match id.stdout.trim().strip_prefix("uid=") {
         None => Err(id.unreadable()),

@@ -1,6 +1,6 @@
 //! Whether an app could draw right now. An awake screen can still be locked.
 
-use super::{Device, LineEnds, Reply, settings, users};
+use super::{Device, Reply, settings, users};
 use crate::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub async fn read(device: &Device) -> Result<Screen> {
 pub async fn timeout(device: &Device) -> Result<Timeout> {
     let (user, value) = tokio::try_join!(
         users::current(device),
-        settings::get(device, settings::SCREEN_TIMEOUT, LineEnds::Guess)
+        settings::get(device, settings::SCREEN_TIMEOUT)
     )?;
     Ok(Timeout { user, value })
 }

@@ -1,6 +1,6 @@
 //! `settings`: Android's settings database. Absent and blank differ, and both survive a reboot.
 
-use super::{Device, LineEnds, Reply};
+use super::{Device, Reply};
 use crate::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,8 +37,9 @@ impl Key {
 }
 
 /// `None` if the setting is absent.
-pub async fn get(device: &Device, key: Key, line_ends: LineEnds) -> Result<Option<String>> {
-    parse(&key.run(device, "get", None).await?, line_ends)
+pub async fn get(device: &Device, key: Key) -> Result<Option<String>> {
+    let reply = key.run(device, "get", None).await?;
+    parse(&reply, device.value_in(&reply).await?)
 }
 
 /// Only the journal may call this. `put KEY null` would leave a row, so absence is a `delete`.
@@ -51,7 +52,7 @@ pub(crate) async fn set(device: &Device, key: Key, value: Option<&str>) -> Resul
     .await
 }
 
-fn parse(reply: &Reply, line_ends: LineEnds) -> Result<Option<String>> {
+fn parse(reply: &Reply, value: String) -> Result<Option<String>> {
     // Without shell protocol v2, or behind a vendor's wrapper, a failure looks like a value.
     let failures = [
         "cmd: ",
@@ -65,7 +66,7 @@ fn parse(reply: &Reply, line_ends: LineEnds) -> Result<Option<String>> {
     {
         return Err(reply.unreadable());
     }
-    Ok(Some(reply.exact_value(line_ends)?).filter(|value| value != "null"))
+    Ok(Some(value).filter(|value| value != "null"))
 }
 
 #[cfg(test)]
@@ -73,7 +74,11 @@ mod tests {
     use super::*;
 
     fn read(stdout: &str, stderr: &str, exit: u8) -> Result<Option<String>> {
-        parse(&Reply::made_up(stdout, stderr, exit), LineEnds::Lf)
+        let reply = Reply::made_up(stdout, stderr, exit);
+        parse(
+            &reply,
+            reply.exact_value(crate::android::reply::LineEnds::Lf)?,
+        )
     }
 
     #[test]

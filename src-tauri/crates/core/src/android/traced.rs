@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::{Device, LineEnds, processes, properties};
+use super::{Device, processes, properties};
 use crate::Result;
 
 pub const ENABLE: &str = "persist.traced.enable";
@@ -29,17 +29,14 @@ pub struct Traced {
 }
 
 pub async fn read(device: &Device) -> Result<Traced> {
-    let (service, enable) = tokio::try_join!(
-        service(device),
-        properties::get(device, ENABLE, LineEnds::Guess)
-    )?;
+    let (service, enable) = tokio::try_join!(service(device), properties::get(device, ENABLE))?;
     Ok(Traced { service, enable })
 }
 
 pub async fn service(device: &Device) -> Result<Service> {
     let (pids, init) = tokio::try_join!(
         processes::pidof(device, "traced"),
-        properties::get(device, "init.svc.traced", LineEnds::Guess),
+        properties::get(device, "init.svc.traced"),
     )?;
     Ok(judge(pids.as_deref(), &init))
 }

@@ -213,10 +213,7 @@ impl Session<'_> {
         }
         self.confirm_lock().await?;
         let reply = entry.setting.write(self.device, value).await?;
-        let read_back = entry
-            .setting
-            .read(self.device, self.identity.line_ends)
-            .await?;
+        let read_back = entry.setting.read(self.device).await?;
         if read_back != *value {
             return Err(refusal(
                 entry.setting,
@@ -314,7 +311,7 @@ impl Session<'_> {
     }
 
     pub(super) async fn read(&self, setting: Setting) -> Result<Present> {
-        Present::read(self.device, self.identity, setting).await
+        Present::read(self.device, setting).await
     }
 
     pub(super) async fn is_capturing(&self, setting: Setting) -> Result<bool> {

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     android::{
-        Device, LineEnds, Reply, layers, properties,
+        Device, Reply, layers, properties,
         settings::{self, Key},
         traced, users,
     },
@@ -145,12 +145,10 @@ impl Setting {
         )
     }
 
-    pub(super) async fn read(self, device: &Device, line_ends: LineEnds) -> Result<Value> {
+    pub(super) async fn read(self, device: &Device) -> Result<Value> {
         match self.place() {
-            Place::Property(name) => Ok(Some(properties::get(device, name, line_ends).await?)),
-            Place::Database(key) => {
-                settings::get(device, addressed(device, key).await?, line_ends).await
-            }
+            Place::Property(name) => Ok(Some(properties::get(device, name).await?)),
+            Place::Database(key) => settings::get(device, addressed(device, key).await?).await,
         }
     }
 

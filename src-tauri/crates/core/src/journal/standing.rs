@@ -4,14 +4,13 @@ use super::{Change, Outcome, Setting, Value, describe, format::Entry};
 use crate::{
     Result,
     android::{
-        Device, Identity,
+        Device,
         processes::{self, Process},
         traced::{self, Service},
     },
 };
 
-pub(super) const BUSY: &str =
-    "Streamline's gatord is running and is using this setting. End the capture, then try again.";
+pub(super) const BUSY: &str = "Streamline's gatord is running and is using this setting. End the capture, then try again. If it is left over from a dead capture, stop it (`nxready restore --stop-gatord`).";
 const CHOOSE: &str =
     "Choose Restore anyway (`nxready restore --force`) or Keep (`nxready restore --keep`).";
 
@@ -31,12 +30,11 @@ pub(super) struct Present {
 }
 
 impl Present {
-    pub async fn read(device: &Device, identity: &Identity, setting: Setting) -> Result<Self> {
+    pub async fn read(device: &Device, setting: Setting) -> Result<Self> {
         let is_running = async {
             Ok(setting == Setting::Traced && traced::service(device).await? != Service::Stopped)
         };
-        let (value, is_running) =
-            tokio::try_join!(setting.read(device, identity.line_ends), is_running)?;
+        let (value, is_running) = tokio::try_join!(setting.read(device), is_running)?;
         Ok(Self { value, is_running })
     }
 }

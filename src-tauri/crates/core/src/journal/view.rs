@@ -111,7 +111,7 @@ impl Journals {
             try_join_all(
                 settings
                     .iter()
-                    .map(|setting| Present::read(device, identity, *setting))
+                    .map(|setting| Present::read(device, *setting))
             ),
             standing::capture(device, &settings),
         )?;

@@ -6,7 +6,7 @@ use super::{Engine, Handset};
 use crate::{
     Result,
     android::{
-        Device, LineEnds, Reading, activities,
+        Device, Reading, activities,
         gpu::GpuReport,
         layers::{self, Leftover},
         packages, properties, run_as,
@@ -139,7 +139,7 @@ impl Engine {
 }
 
 pub(super) async fn read_statistics(device: &Device) -> Result<String> {
-    properties::get(device, properties::STATISTICS_MODE, LineEnds::Guess).await
+    properties::get(device, properties::STATISTICS_MODE).await
 }
 
 pub(super) async fn read_workload(device: &Device, target: &Target) -> Workload {
