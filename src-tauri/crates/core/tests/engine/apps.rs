@@ -1,0 +1,247 @@
+//! Listing, resolving, launching and installing apps.
+
+use std::fs;
+
+use nxready_core::{
+    ErrorKind,
+    checks::{CheckId, Request, Status, Target},
+};
+use nxready_sim::{
+    Activity, Behaviour, Category, Package, Reply, State, apk,
+    profiles::{self, CRASHING_APP, NX_APP, RELEASE_APP, TWO_LAUNCHER_APP},
+};
+
+use crate::world::*;
+
+const APP: &str = "com.example.mine";
+
+fn with_app(change: impl FnOnce(&mut Package)) -> State {
+    let mut package = Package::debuggable(APP);
+    change(&mut package);
+    nx_phone_with(|state| {
+        state.users.insert(10, "Work profile".into());
+        state.install(package);
+    })
+}
+
+fn request(activity: Option<&str>, user: Option<u32>) -> Request {
+    Request {
+        app: Some(Target::parse(APP, activity, user).unwrap()),
+        ..Request::default()
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_same_apps_are_found_on_awkward_handsets() {
+    let quirks: [fn(&mut State); 4] = [
+        |_| {},
+        |state| state.quirks.untidy_package_dump = true,
+        |state| state.quirks.secure_folder = true,
+        |state| {
+            state.on(
+                "dumpsys package",
+                Behaviour::Reply(Reply::line(
+                    "*** SERVICE 'package' DUMP TIMEOUT (10000ms) EXPIRED ***",
+                )),
+            )
+        },
+    ];
+    for quirk in quirks {
+        let (phone, ada) = world(nx_phone_with(quirk));
+        let mut expected: Vec<String> = phone
+            .state()
+            .packages
+            .into_iter()
+            .filter(|p| p.debuggable)
+            .map(|p| p.name)
+            .collect();
+        expected.sort();
+        let apps = ada.apps(&ada.only().await, None).await.unwrap();
+        assert_eq!(
+            apps.iter()
+                .map(|app| app.package.to_string())
+                .collect::<Vec<_>>(),
+            expected
+        );
+        assert!(
+            apps.iter().all(|app| app.activity.is_some())
+                && !expected.contains(&RELEASE_APP.into())
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn of_two_launchers_the_apps_own_is_the_default_and_both_are_offered() {
+    let (_, ada) = nx_world();
+    let apps = ada.apps(&ada.only().await, None).await.unwrap();
+    let app = apps
+        .iter()
+        .find(|app| app.package.as_str() == TWO_LAUNCHER_APP)
+        .unwrap();
+    assert!(app.launchers.len() == 2 && app.activity.as_ref().unwrap().is_apps_own());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tv_launcher_and_a_named_activity_are_found() {
+    let state = with_app(|package| {
+        package.activities[0].category = Some(Category::Leanback);
+        package.activities.push(Activity {
+            category: None,
+            ..Activity::launcher(&format!("{APP}.Outer$Bench"))
+        });
+    });
+    let (_, ada) = world(state);
+    let activity = async |name| {
+        ada.check_only(&request(name, None))
+            .await
+            .activity
+            .map(|found| found.to_string())
+    };
+    assert_eq!(
+        activity(None).await.unwrap(),
+        format!("{APP}/.MainActivity")
+    );
+    assert_eq!(
+        activity(Some("Outer$Bench")).await.unwrap(),
+        format!("{APP}/.Outer$Bench")
+    );
+    assert_eq!(activity(Some(".Missing")).await, None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_app_in_a_work_profile_is_pointed_to_and_then_works() {
+    let (phone, ada) = world(with_app(|package| package.users = [10].into()));
+    let app =
+        async |user| check_of(&ada.check_only(&request(None, user)).await, CheckId::App).clone();
+    assert!(app(None).await.remedy.unwrap().contains("--user 10"));
+    assert_eq!(app(Some(10)).await.status, Status::Pass);
+    phone.edit(|state| state.current_user = 10);
+    assert_eq!(app(None).await.status, Status::Pass);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_data_folder_that_is_late_after_an_install_is_waited_for() {
+    let late = Reply::error(
+        1,
+        format!("run-as: couldn't stat /data/user/0/{NX_APP}: No such file or directory"),
+    );
+    let (_, ada) = world(nx_phone_with(|state| {
+        state.on_next(2, "run-as", Behaviour::Reply(late))
+    }));
+    assert_eq!(
+        check_of(&ada.check_only(&for_app(NX_APP)).await, CheckId::App).status,
+        Status::Pass
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_launch_restarts_the_app_with_the_new_mode_and_exact_arguments() {
+    let (phone, ada) = world(nx_phone_with(|state| {
+        state.start_app(NX_APP);
+    }));
+    ada.set_mode("2").await.unwrap();
+    let arguments = ["--es", "cmdline", "-x 'y'; reboot"].map(String::from);
+    let report = ada
+        .launch(&ada.only().await, &for_app(NX_APP).app.unwrap(), &arguments)
+        .await
+        .unwrap();
+    let process = phone.state().process(NX_APP).unwrap().clone();
+    assert_eq!((report.running, report.pid), (true, Some(process.pid)));
+    assert_eq!(process.prop_at_start(MODE), "2");
+    let sent = phone
+        .commands()
+        .into_iter()
+        .find(|line| line.starts_with("am start"))
+        .unwrap();
+    assert!(shlex::split(&sent).unwrap().ends_with(&arguments));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_app_that_dies_shows_this_crash_and_not_the_last() {
+    let (phone, ada) = nx_world();
+    let (handset, target) = (ada.only().await, for_app(CRASHING_APP).app.unwrap());
+    let exception = phone
+        .state()
+        .package(CRASHING_APP)
+        .unwrap()
+        .crash
+        .clone()
+        .unwrap()
+        .exception;
+    for _ in 0..2 {
+        let report = ada.launch(&handset, &target, &[]).await.unwrap();
+        assert_eq!(
+            (
+                report.exit_code(),
+                report.crash_log.unwrap().matches(&exception).count()
+            ),
+            (1, 1)
+        );
+    }
+    phone.edit(|state| state.package_mut(CRASHING_APP).unwrap().crash = None);
+    assert!(ada.launch(&handset, &target, &[]).await.unwrap().running);
+}
+
+#[tokio::test(start_paused = true)]
+async fn launching_what_is_not_installed_says_so() {
+    let (_, ada) = nx_world();
+    let error = ada
+        .launch(&ada.only().await, &for_app(APP).app.unwrap(), &[])
+        .await
+        .unwrap_err();
+    assert_eq!(error.message, format!("{APP} is not installed."));
+}
+
+#[tokio::test]
+async fn an_install_names_the_app_reports_progress_and_points_to_unreals_script() {
+    let (phone, ada) = nx_world();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("My Game.APK");
+    let mut bytes = apk::made_up(&Package::debuggable(APP));
+    bytes.resize(300_000, b'\n');
+    fs::write(&path, bytes).unwrap();
+
+    for is_unreal in [false, true] {
+        let mut progress = Vec::new();
+        let report = ada
+            .install(&ada.only().await, &path, |step| progress.push(step.sent))
+            .await
+            .unwrap();
+        assert_eq!(report.package.unwrap().as_str(), APP);
+        assert!(progress.len() > 2 && progress.is_sorted() && progress.ends_with(&[300_000]));
+        assert_eq!(report.notes.concat().contains("Install_Game.sh"), is_unreal);
+        for name in [format!("main.1.{APP}.obb"), "Install_Game.sh".into()] {
+            fs::write(folder.path().join(name), "").unwrap();
+        }
+    }
+    assert_eq!(phone.state().package(APP).unwrap().installs, 2);
+}
+
+#[tokio::test]
+async fn a_refused_install_never_uninstalls() {
+    let (phone, ada) = world(nx_phone_with(|state| {
+        state.quirks.install_failure = Some(format!(
+            "INSTALL_FAILED_UPDATE_INCOMPATIBLE: Existing package {NX_APP} signatures do not match newer version; ignoring!"
+        ))
+    }));
+    let path = ada.data().path().join("app.apk");
+    fs::write(&path, apk::made_up(&Package::debuggable(NX_APP))).unwrap();
+    let report = ada.install(&ada.only().await, &path, |_| {}).await.unwrap();
+    assert_eq!((report.exit_code(), phone.writes()), (1, vec![]));
+    assert_eq!(report.obstacle.unwrap().as_str(), NX_APP);
+}
+
+#[tokio::test]
+async fn what_is_not_an_apk_is_bad_input() {
+    let (_, ada) = world(profiles::nx_phone());
+    let folder = ada.data().path();
+    fs::write(folder.join("empty.apk"), "").unwrap();
+    fs::write(folder.join("app.aab"), "PK").unwrap();
+    for name in ["missing.apk", "empty.apk", "app.aab", ""] {
+        let error = ada
+            .install(&ada.only().await, &folder.join(name), |_| {})
+            .await
+            .unwrap_err();
+        assert_eq!(error.kind, ErrorKind::BadInput, "{name}");
+    }
+}

@@ -1,0 +1,360 @@
+//! What a window would be shown, with nobody pressing Refresh.
+
+use std::time::Duration;
+
+use nxready_core::{
+    checks::{CheckId, Mode, Verdict},
+    live::{Choice, Chosen, FixAction, Focus, Live, ServerState, Step, StepStatus},
+    workflow::{Engine, RestoreOptions},
+};
+use nxready_sim::{
+    Behaviour, Costs, Handset, Package, Route, Server,
+    profiles::{self, NX_APP, RELEASE_APP},
+};
+use tokio::time::sleep;
+
+use crate::world::*;
+
+const STEPS: [Step; 8] = [
+    Step::Streamline,
+    Step::Connect,
+    Step::Perfetto,
+    Step::Gpu,
+    Step::Workload,
+    Step::Statistics,
+    Step::Capture,
+    Step::Restore,
+];
+
+async fn seconds(count: u64) {
+    sleep(Duration::from_secs(count)).await;
+}
+
+async fn open(computer: &Computer, step: Step) -> Live {
+    let live = Live::start(Engine::clone(computer));
+    live.look_at(Focus::Step(step));
+    seconds(2).await;
+    live
+}
+
+/// What was published, not what could be worked out on request.
+fn shown(live: &Live) -> nxready_core::live::Snapshot {
+    live.subscribe().borrow().as_ref().clone()
+}
+
+fn status(live: &Live, step: Step) -> StepStatus {
+    shown(live)
+        .steps
+        .iter()
+        .find(|view| view.step == step)
+        .unwrap()
+        .status
+}
+
+fn chosen(live: &Live) -> Chosen {
+    shown(live).chosen.unwrap()
+}
+
+fn id(live: &Live) -> String {
+    chosen(live).id.unwrap()
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_whole_journey() {
+    let server = Server::default();
+    let ada = Computer::new(&server, "ada");
+    let live = open(&ada, Step::Connect).await;
+    assert_eq!(
+        (status(&live, Step::Connect), status(&live, Step::Perfetto)),
+        (StepStatus::Todo, StepStatus::Waiting)
+    );
+
+    let phone = Handset::new(nx_phone_with(|state| state.authorised = false));
+    let start = phone.snapshot();
+    server.plug_usb(&phone);
+    seconds(1).await;
+    assert_eq!(status(&live, Step::Connect), StepStatus::Fail);
+    phone.authorise();
+    seconds(1).await;
+    assert_eq!(
+        [Step::Connect, Step::Perfetto, Step::Gpu].map(|step| status(&live, step)),
+        [StepStatus::Pass, StepStatus::Todo, StepStatus::Pass]
+    );
+
+    let offered = chosen(&live)
+        .fixes
+        .into_iter()
+        .find(|fix| fix.action == FixAction::StartPerfetto)
+        .unwrap()
+        .changes
+        .remove(0);
+    assert_eq!(
+        (
+            offered.name.as_str(),
+            offered.before.unwrap(),
+            offered.written.unwrap()
+        ),
+        (TRACED, "".into(), "1".into())
+    );
+    live.fix(&id(&live), FixAction::StartPerfetto)
+        .await
+        .unwrap();
+    live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
+    live.choose(Choice::WorkloadRuns(true)).unwrap();
+    live.launch(&id(&live)).await.unwrap();
+    live.fix(
+        &id(&live),
+        FixAction::SetMode {
+            mode: Mode::Counters,
+        },
+    )
+    .await
+    .unwrap();
+    seconds(1).await;
+    assert!(chosen(&live).workload.needs_restart);
+
+    live.prepare_and_relaunch(&id(&live)).await.unwrap();
+    seconds(20).await;
+    assert!(!chosen(&live).workload.needs_restart);
+    assert_eq!(
+        (status(&live, Step::Capture), chosen(&live).open_changes),
+        (StepStatus::Pass, 2)
+    );
+    assert_eq!(
+        phone
+            .commands()
+            .iter()
+            .filter(|line| line.contains("vkjson"))
+            .count(),
+        1
+    );
+
+    live.stop();
+    let live = open(&ada, Step::Restore).await;
+    assert_eq!(chosen(&live).capture.package.unwrap().as_str(), NX_APP);
+    live.restore(&id(&live), RestoreOptions::default())
+        .await
+        .unwrap();
+    seconds(1).await;
+    assert_eq!(
+        (
+            status(&live, Step::Restore),
+            status(&live, Step::Statistics)
+        ),
+        (StepStatus::Pass, StepStatus::Todo)
+    );
+    assert_eq!(phone.snapshot(), start);
+}
+
+#[tokio::test(start_paused = true)]
+async fn outside_changes_show_within_two_seconds_on_their_step() {
+    let (phone, ada) = nx_world();
+    let live = open(&ada, Step::Statistics).await;
+    live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
+    seconds(30).await;
+    phone.set_prop(MODE, "1");
+    seconds(2).await;
+    assert_eq!(chosen(&live).mode, Some(Mode::Cycles));
+
+    live.look_at(Focus::Step(Step::Workload));
+    seconds(5).await;
+    phone.edit(|state| {
+        state.install(Package::debuggable(NX_APP));
+        state.install(Package::debuggable("com.example.fresh"));
+    });
+    seconds(2).await;
+    let workload = chosen(&live).workload;
+    assert!(
+        workload.has_new_build
+            && workload
+                .apps
+                .unwrap()
+                .iter()
+                .any(|app| app.package.as_str() == "com.example.fresh")
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn polling_is_at_most_8_commands_a_second_and_none_while_hidden() {
+    let (phone, ada) = world(nx_phone_with(|state| state.costs = Costs::MODELLED));
+    ada.prepare_only(nx()).await;
+    let live = open(&ada, Step::Connect).await;
+    live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
+    for step in STEPS {
+        live.look_at(Focus::Step(step));
+        seconds(5).await;
+        phone.clear_logs();
+        seconds(60).await;
+        assert!(
+            (1..=8 * 60).contains(&phone.requests().len()),
+            "{step:?}: {}",
+            phone.requests().len()
+        );
+        assert_eq!(phone.writes(), []);
+    }
+    live.set_visible(false);
+    seconds(2).await;
+    phone.clear_logs();
+    seconds(600).await;
+    assert_eq!(phone.requests(), []);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_bench_reads_each_handset_once_in_ten_seconds_and_a_dead_one_delays_no_other() {
+    let (phone, ada) = nx_world();
+    ada.server.plug_usb(&Handset::new(
+        nx_phone_with(|state| state.on("", Behaviour::Hang)).with_serial("DEAD"),
+    ));
+    let live = Live::start(Engine::clone(&ada));
+    live.look_at(Focus::Bench);
+    seconds(1).await;
+    let verdicts = || {
+        shown(&live)
+            .handsets
+            .iter()
+            .map(|row| row.verdict)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(verdicts(), [Some(Verdict::Preparable), None]);
+
+    phone.clear_logs();
+    seconds(100).await;
+    let rounds = phone
+        .commands()
+        .iter()
+        .filter(|line| *line == "pidof traced")
+        .count();
+    assert!((9..=10).contains(&rounds), "{rounds}");
+    assert_eq!(verdicts()[1], Some(Verdict::Unknown));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reply_about_the_last_app_is_dropped() {
+    let slow = Behaviour::Delay(Duration::from_secs(5));
+    let (_, ada) = world(nx_phone_with(|state| {
+        state.on(&format!("run-as {NX_APP}"), slow)
+    }));
+    let live = open(&ada, Step::Workload).await;
+    live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
+    seconds(1).await;
+    live.choose(Choice::Package(Some(RELEASE_APP.into())))
+        .unwrap();
+    let mut findings = std::collections::BTreeSet::new();
+    for _ in 0..100 {
+        sleep(Duration::from_millis(100)).await;
+        let checks = shown(&live).steps.into_iter().flat_map(|view| view.checks);
+        findings.extend(
+            checks
+                .filter(|check| check.id == CheckId::App)
+                .map(|check| check.finding),
+        );
+    }
+    assert!(
+        findings.len() == 1 && findings.first().unwrap().contains("not debuggable"),
+        "{findings:?}"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_handset_that_drops_out_stays_chosen_and_returns_by_another_route() {
+    let (phone, server) = (Handset::new(profiles::nx_phone()), Server::default());
+    let usb = server.plug_usb(&phone);
+    let ada = Computer::new(&server, "ada");
+    let live = open(&ada, Step::Connect).await;
+    server.plug_usb(&Handset::new(profiles::older_mali_phone()));
+    server.unplug(usb);
+    seconds(1).await;
+    assert_eq!(
+        (chosen(&live).id, chosen(&live).name),
+        (None, "Demo NX Phone".into())
+    );
+
+    phone.reboot();
+    server.plug(&phone, Route::WiFi, "192.0.2.7:5555");
+    seconds(1).await;
+    assert_eq!(id(&live), "192.0.2.7:5555");
+    server.plug_usb(&phone);
+    seconds(1).await;
+    assert_eq!(
+        (id(&live), shown(&live).handsets.len()),
+        (phone.prop("ro.serialno"), 2)
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_twin_does_not_take_the_place_of_the_chosen_handset() {
+    let (first, ada) = nx_world();
+    let live = open(&ada, Step::Connect).await;
+    ada.server.plug_usb(&Handset::new(nx_phone_with(|state| {
+        state.boot_id = "second".into()
+    })));
+    seconds(1).await;
+    assert_eq!(id(&live), shown(&live).handsets[0].listed.id);
+    first.unplug();
+    seconds(1).await;
+    assert_eq!(chosen(&live).id, None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_that_dies_and_comes_back_needs_no_click() {
+    let (_, ada) = nx_world();
+    let live = open(&ada, Step::Connect).await;
+    ada.server.stop();
+    seconds(1).await;
+    assert_eq!(
+        (shown(&live).server.state, status(&live, Step::Connect)),
+        (ServerState::Down, StepStatus::Fail)
+    );
+    ada.server.start();
+    seconds(1).await;
+    assert_eq!(chosen(&live).verdict, Some(Verdict::Preparable));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reboot_is_announced_and_nothing_is_restored_unless_that_was_asked_for() {
+    let (phone, ada) = nx_world();
+    let start = phone.snapshot();
+    let live = open(&ada, Step::Statistics).await;
+    live.fix(&id(&live), FixAction::Prepare).await.unwrap();
+    phone.reboot();
+    seconds(20).await;
+    assert!(chosen(&live).was_reset_by_reboot && phone.traced_running());
+
+    phone.unplug();
+    seconds(1).await;
+    let backup = shown(&live).absent.remove(0).id;
+    live.choose(Choice::RestoreOnReconnect {
+        backup,
+        is_wanted: true,
+    })
+    .unwrap();
+    live.stop();
+    let live = open(&ada, Step::Connect).await;
+    live.set_visible(false);
+    phone.replug();
+    seconds(5).await;
+    assert_eq!(phone.snapshot(), start);
+    assert!(
+        shown(&live).absent.is_empty() && shown(&live).preferences.restore_on_reconnect.is_empty()
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_fix_stays_on_its_step_and_can_be_tried_again() {
+    let (_, ada) = world(profiles::no_perfetto_phone());
+    let live = open(&ada, Step::Perfetto).await;
+    live.fix(&id(&live), FixAction::StartPerfetto)
+        .await
+        .unwrap_err();
+    seconds(20).await;
+    assert_eq!(
+        (status(&live, Step::Perfetto), chosen(&live).open_changes),
+        (StepStatus::Fail, 0)
+    );
+    assert!(
+        chosen(&live)
+            .fixes
+            .iter()
+            .any(|fix| fix.action == FixAction::StartPerfetto)
+    );
+}

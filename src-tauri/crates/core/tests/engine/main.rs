@@ -1,0 +1,18 @@
+//! The whole engine against simulated handsets, on paused time. Every reply here is simulated.
+
+#![allow(clippy::unwrap_used, reason = "helpers fail the test that called them")]
+
+mod apps;
+mod checks;
+mod damage;
+mod handsets;
+mod histories;
+mod live;
+mod locking;
+mod model;
+mod prepare;
+mod remedies;
+mod stored;
+mod sweep;
+mod wireless;
+mod world;

@@ -1,0 +1,120 @@
+//! A made-up sample of each released format. Add samples; never edit one.
+
+use std::fs;
+
+use nxready_core::{
+    journal::{Journal, OnConflict, Outcome},
+    workflow::Preferences,
+};
+use nxready_sim::{Handset, Snapshot};
+
+use crate::world::*;
+
+const JOURNAL_V1: &str = include_str!("samples/journal-v1.json");
+const PREFERENCES_V1: &str = include_str!("samples/preferences-v1.json");
+
+/// The handset that the sample describes, and how it must end up.
+fn sampled_handset() -> (Handset, Computer, Snapshot) {
+    let (phone, ada) = world(nx_phone_with(|state| {
+        *state = state.clone().with_serial("SAMPLE01");
+        state.boot_id = "5b0f6c1e-8a52-4d1b-9c57-2f6f3f0c7a11".into();
+        state.set_prop(MODE, "0");
+        state.set_setting("global/gpu_debug_layers", Some("VK_LAYER_my_own"));
+        state.set_setting(TIMEOUT, Some("30000"));
+    }));
+    let original = phone.snapshot();
+    phone.set_prop(MODE, "2");
+    phone.set_prop(TRACED, "1");
+    phone.set_setting("global/gpu_debug_layers", None);
+    phone.set_setting(TIMEOUT, Some("1800000"));
+    (phone, ada, original)
+}
+
+/// The same text as editors and shells save it.
+fn as_people_save(text: &str) -> [Vec<u8>; 4] {
+    let utf16 = format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    [
+        text.into(),
+        format!("\u{feff}{text}").into(),
+        format!("\n{}\r\n", text.replace('\n', "\r\n")).into(),
+        utf16,
+    ]
+}
+
+#[tokio::test(start_paused = true)]
+async fn journal_version_1_restores_from_the_handset_however_it_was_saved() {
+    for bytes in as_people_save(JOURNAL_V1) {
+        let (phone, ada, original) = sampled_handset();
+        phone.edit(|state| state.files.put(JOURNAL, bytes));
+        let report = ada.restore_only().await;
+        assert_eq!(
+            report
+                .changes
+                .iter()
+                .map(|change| change.outcome)
+                .collect::<Vec<_>>(),
+            [Outcome::Restored; 4]
+        );
+        assert_eq!(phone.snapshot(), original);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn journal_version_1_restores_from_a_backup_under_its_released_name() {
+    let (phone, ada, original) = sampled_handset();
+    let folder = ada.data().path().join("journals");
+    fs::create_dir(&folder).unwrap();
+    fs::write(
+        folder.join("SAMPLE01_816a743a.7c9e6679f42540de.json"),
+        JOURNAL_V1,
+    )
+    .unwrap();
+    assert_eq!(ada.settle(OnConflict::Force).await.changes.len(), 4);
+    assert_eq!(phone.snapshot(), original);
+}
+
+#[test]
+fn journal_version_1_is_written_as_it_is_read() {
+    let written = Journal::parse(JOURNAL_V1.as_bytes()).unwrap().to_bytes();
+    assert_eq!(String::from_utf8(written).unwrap(), JOURNAL_V1);
+}
+
+#[tokio::test]
+async fn preferences_version_1_open_whole_however_they_were_saved() {
+    let (_, ada) = nx_world();
+    let path = ada.data().path().join("preferences.json");
+    let sample: serde_json::Value = serde_json::from_str(PREFERENCES_V1).unwrap();
+    for bytes in as_people_save(PREFERENCES_V1) {
+        fs::write(&path, bytes).unwrap();
+        Preferences::load(ada.data())
+            .unwrap()
+            .save(ada.data())
+            .unwrap();
+        let saved: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        for (key, value) in sample.as_object().unwrap() {
+            assert_eq!(saved[key], *value);
+        }
+    }
+}
+
+#[tokio::test]
+async fn preferences_that_cannot_be_used_are_reported_and_kept() {
+    for text in ["{\"version\":1,\"go", "{\"version\":2}"] {
+        let (_, ada) = nx_world();
+        fs::write(ada.data().path().join("preferences.json"), text).unwrap();
+        assert!(
+            Preferences::load(ada.data())
+                .unwrap_err()
+                .message
+                .contains("preferences.json")
+        );
+        Preferences::default().save(ada.data()).unwrap();
+        assert_eq!(
+            fs::read_to_string(ada.data().path().join("preferences.old.json")).unwrap(),
+            text
+        );
+    }
+}

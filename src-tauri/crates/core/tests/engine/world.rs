@@ -1,0 +1,186 @@
+//! Simulated handsets, and computers that work with them.
+
+use std::{
+    fs, io,
+    ops::Deref,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use nxready_core::{
+    Result,
+    checks::{Check, CheckId, Mode, Request, Target},
+    host::DataFolder,
+    journal::{Author, Change, Disk, OnConflict, Outcome},
+    mali::Goal,
+    workflow::{
+        self, ChangesReport, DEFAULT_TIMEOUT, Engine, HandsetReport, Prepared, RestoreOptions,
+        Wishes,
+    },
+};
+use nxready_sim::{Handset, Server, State, profiles};
+use tempfile::TempDir;
+
+pub const MODE: &str = "debug.mali.statistics_mode";
+pub const TRACED: &str = "persist.traced.enable";
+pub const TIMEOUT: &str = "system/screen_off_timeout";
+pub const JOURNAL: &str = "/data/local/tmp/nxready/journal.json";
+
+/// A handset on USB, and Ada's computer.
+pub fn world(state: State) -> (Handset, Computer) {
+    let phone = Handset::new(state);
+    let computer = Computer::new(&Server::with(&phone), "ada");
+    (phone, computer)
+}
+
+pub fn nx_world() -> (Handset, Computer) {
+    world(profiles::nx_phone())
+}
+
+pub fn nx_phone_with(change: impl FnOnce(&mut State)) -> State {
+    let mut state = profiles::nx_phone();
+    change(&mut state);
+    state
+}
+
+pub fn nx() -> Wishes {
+    Wishes::for_goal(Goal::Nx, Mode::Counters)
+}
+
+pub fn for_app(package: &str) -> Request {
+    Request {
+        app: Some(Target::parse(package, None, None).unwrap()),
+        ..Request::default()
+    }
+}
+
+pub fn for_goal(goal: Goal) -> Request {
+    Request {
+        goal,
+        ..Request::default()
+    }
+}
+
+pub fn check_of(report: &HandsetReport, id: CheckId) -> &Check {
+    report.checks.iter().find(|check| check.id == id).unwrap()
+}
+
+pub fn outcomes(changes: &[Change]) -> Vec<(&str, Outcome)> {
+    changes
+        .iter()
+        .map(|change| (change.name.as_str(), change.outcome))
+        .collect()
+}
+
+pub struct Computer {
+    pub server: Server,
+    engine: Engine,
+    folder: TempDir,
+}
+
+impl Deref for Computer {
+    type Target = Engine;
+
+    fn deref(&self) -> &Engine {
+        &self.engine
+    }
+}
+
+impl Computer {
+    pub fn new(server: &Server, user: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let engine = Engine::with_connector(
+            Arc::new(server.clone()),
+            DataFolder::at(folder.path()),
+            DEFAULT_TIMEOUT,
+        );
+        let author = Author {
+            user: user.into(),
+            computer: format!("{user}-pc"),
+        };
+        Self {
+            server: server.clone(),
+            engine: engine.acting_as(author, Arc::new(QuickDisk)),
+            folder,
+        }
+    }
+
+    /// Bob's computer, with an empty data folder.
+    pub fn other(&self) -> Self {
+        Self::new(&self.server, "bob")
+    }
+
+    pub fn with_disk(&self, disk: impl Disk + 'static) -> Engine {
+        self.engine
+            .clone()
+            .acting_as(self.journals().author().clone(), Arc::new(disk))
+    }
+
+    pub fn backup_files(&self) -> Vec<PathBuf> {
+        self.files_in("journals")
+    }
+
+    pub fn files_in(&self, folder: &str) -> Vec<PathBuf> {
+        fs::read_dir(self.folder.path().join(folder))
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path())
+            .collect()
+    }
+
+    pub async fn only(&self) -> workflow::Handset {
+        self.select(None).await.unwrap()
+    }
+
+    pub async fn check_only(&self, request: &Request) -> HandsetReport {
+        self.check(&self.only().await, request).await
+    }
+
+    pub async fn prepare_only(&self, wishes: Wishes) -> Prepared {
+        self.prepare(&self.only().await, &Request::default(), wishes, false)
+            .await
+    }
+
+    pub async fn set_mode(&self, mode: &str) -> Result<()> {
+        self.statistics(&self.only().await, Some(mode.parse()?))
+            .await
+            .map(drop)
+    }
+
+    pub async fn changes_only(&self) -> ChangesReport {
+        self.changes(&self.only().await).await
+    }
+
+    pub async fn restore_only(&self) -> ChangesReport {
+        self.settle(OnConflict::Ask).await
+    }
+
+    pub async fn settle(&self, on_conflict: OnConflict) -> ChangesReport {
+        self.restore(
+            &self.only().await,
+            &RestoreOptions {
+                on_conflict,
+                ..RestoreOptions::default()
+            },
+        )
+        .await
+    }
+}
+
+/// Real files, without the wait for the disk that thousands of runs can't afford.
+pub struct QuickDisk;
+
+impl Disk for QuickDisk {
+    fn write(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        fs::create_dir_all(path.parent().unwrap())?;
+        fs::write(path, contents)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        nxready_core::journal::RealDisk.rename(from, to)
+    }
+}
