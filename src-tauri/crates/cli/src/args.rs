@@ -1,8 +1,11 @@
 //! The command line as a whole, and the options that every command takes.
 
-use std::{ffi::OsString, time::Duration};
+use std::{ffi::OsString, str::FromStr, time::Duration};
 
-use clap::Parser;
+use clap::{
+    Parser,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 use nxready_core::Error;
 
 use crate::{commands::Command, exit::Exit, output::Output};
@@ -46,6 +49,14 @@ pub struct Global {
     /// Show each command sent to a handset, and its reply
     #[arg(short, long, global = true)]
     pub verbose: bool,
+}
+
+/// One of `words`, which help and completions list, read by the engine's own parser.
+pub fn parsed<T>(words: impl Into<PossibleValuesParser>) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    words.into().try_map(|word| word.parse())
 }
 
 /// A length of time, which may have a fraction.

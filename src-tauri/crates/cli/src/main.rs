@@ -1,9 +1,13 @@
 //! The `nxready` command. It parses, calls the engine and prints: every decision is the engine's.
 
 mod args;
+mod child;
 mod commands;
+mod draw;
 mod exit;
 mod output;
+mod session;
+mod signals;
 
 use std::{env, io, process};
 

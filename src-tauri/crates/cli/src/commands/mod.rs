@@ -1,19 +1,68 @@
 //! One file for each family of commands: its arguments, its call to the engine, and its page.
 
+mod app;
+mod apps;
+mod changes;
+mod check;
+mod devices;
 mod explain;
+mod prepare;
+mod statistics;
+mod wireless;
 
 use nxready_core::Result;
+use serde::Serialize;
 
-use crate::{args::Cli, exit::Exit, output::Output};
+use crate::{args::Cli, exit::Exit, output::Output, session::Session};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
+    /// List the handsets that adb sees
+    Devices(devices::Args),
+    /// List the debuggable apps, with their launch activities
+    Apps(apps::ListArgs),
+    /// Say whether Streamline can capture, and if not, why; changes nothing
+    Check(check::Args),
+    /// Switch on what the capture needs, recording each old value
+    Prepare(prepare::Args),
+    /// Show or set the NX statistics mode
+    Statistics(statistics::Args),
+    /// List the changes that have not been restored
+    Changes(changes::ListArgs),
+    /// Put back every setting that NX Ready changed
+    Restore(changes::RestoreArgs),
     /// Find the GPU and the driver in any text, or explain an error message; needs no handset
     Explain(explain::Args),
+    /// Restart an app, and show its crash log if it dies
+    Launch(apps::LaunchArgs),
+    /// Install an APK, keeping the app's data
+    Install(apps::InstallArgs),
+    /// Pair with a handset for wireless debugging
+    Pair(wireless::PairArgs),
+    /// Connect to a paired handset over Wi-Fi
+    Connect(wireless::ConnectArgs),
+}
+
+/// The JSON of a command that has one result for each handset.
+#[derive(Serialize)]
+struct Handsets<'a, T> {
+    handsets: &'a [T],
 }
 
 pub async fn run(cli: Cli, output: &Output) -> Result<Exit> {
+    let session = || Session::open(&cli.global, output);
     match cli.command {
+        Command::Devices(args) => devices::run(args, &session()?).await,
+        Command::Apps(args) => apps::list(args, &session()?).await,
+        Command::Check(args) => check::run(args, &session()?).await,
+        Command::Prepare(args) => prepare::run(args, &session()?).await,
+        Command::Statistics(args) => statistics::run(args, &session()?).await,
+        Command::Changes(args) => changes::list(args, &session()?).await,
+        Command::Restore(args) => changes::restore(args, &session()?).await,
         Command::Explain(args) => explain::run(args, output),
+        Command::Launch(args) => apps::launch(args, &session()?).await,
+        Command::Install(args) => apps::install(args, &session()?).await,
+        Command::Pair(args) => wireless::pair(args, &session()?).await,
+        Command::Connect(args) => wireless::connect(args, &session()?).await,
     }
 }

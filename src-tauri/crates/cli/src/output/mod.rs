@@ -4,10 +4,11 @@
 
 mod logger;
 mod page;
+mod progress;
 
 use std::{
+    cell::{Cell, OnceCell},
     io::{self, Write},
-    sync::OnceLock,
 };
 
 use nxready_core::{Error, checks::Status, report::json};
@@ -16,6 +17,7 @@ use terminal_size::{Width, terminal_size_of};
 
 pub use logger::start_logging;
 pub use page::{Mark, Page};
+pub use progress::{Progress, waiting};
 
 /// Longer lines are hard to read, however wide the window is.
 const MAX_WIDTH: usize = 100;
@@ -23,14 +25,18 @@ const MAX_WIDTH: usize = 100;
 #[derive(Debug)]
 pub struct Output {
     json: bool,
-    failure: OnceLock<io::Error>,
+    is_stdout_taken: Cell<bool>,
+    has_printed: Cell<bool>,
+    failure: OnceCell<io::Error>,
 }
 
 impl Output {
     pub fn new(json: bool) -> Self {
         Self {
             json,
-            failure: OnceLock::new(),
+            is_stdout_taken: Cell::default(),
+            has_printed: Cell::default(),
+            failure: OnceCell::new(),
         }
     }
 
@@ -49,11 +55,29 @@ impl Output {
 
     /// A result, or a part of one, for people. Does nothing under `--json`.
     pub fn text(&self, draw: impl FnOnce(&mut Page)) {
-        if !self.json {
+        let draw = |page: &mut Page| {
+            page.follows_another(self.has_printed.replace(true));
+            draw(page);
+        };
+        if self.is_stdout_taken.get() {
+            aside(draw);
+        } else if !self.json {
             let mut page = page_for(terminal_size_of(io::stdout()));
             draw(&mut page);
             self.print(Ok(page.styled().into()));
         }
+    }
+
+    /// Sends our own results to stderr, so that a wrapped command's output can be piped on.
+    pub fn leave_stdout_to_command(&self) -> Result<(), Error> {
+        if self.json {
+            return Err(Error::bad_input(
+                "--json cannot be used with a command, which has stdout to itself.",
+                "Leave out --json, or run `nxready check --json` first.",
+            ));
+        }
+        self.is_stdout_taken.set(true);
+        Ok(())
     }
 
     /// Words on stderr, which are no part of the result.

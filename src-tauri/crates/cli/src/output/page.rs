@@ -46,6 +46,7 @@ impl From<Capability> for Mark {
 pub struct Page {
     text: String,
     width: usize,
+    follows_another: bool,
 }
 
 impl Page {
@@ -54,6 +55,7 @@ impl Page {
         Self {
             text: String::new(),
             width: width.unwrap_or(usize::MAX),
+            follows_another: false,
         }
     }
 
@@ -62,9 +64,14 @@ impl Page {
         &self.text
     }
 
-    /// One blank line, unless the page is empty or has just had one.
+    pub(super) fn follows_another(&mut self, it_does: bool) {
+        self.follows_another = it_does;
+    }
+
+    /// One blank line, unless nothing has been printed yet or there has just been one.
     pub fn gap(&mut self) -> &mut Self {
-        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+        let has_one = self.text == "\n" || self.text.ends_with("\n\n");
+        if (self.follows_another || !self.text.is_empty()) && !has_one {
             self.text.push('\n');
         }
         self

@@ -32,6 +32,12 @@ pub struct LaunchReport {
 }
 
 impl LaunchReport {
+    /// Why the app is not running, for a caller to which the launch was only one step.
+    pub fn error(&self) -> Option<Error> {
+        let remedy = self.remedy.as_ref()?;
+        Some(Error::new(ErrorKind::Blocked, &self.finding, remedy))
+    }
+
     pub fn exit_code(&self) -> u8 {
         if self.running {
             0

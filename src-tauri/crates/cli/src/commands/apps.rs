@@ -1,0 +1,133 @@
+//! `nxready apps`, `launch` and `install`.
+
+use std::path::PathBuf;
+
+use nxready_core::{
+    Result,
+    checks::Status,
+    workflow::{App, LaunchReport},
+};
+use serde::Serialize;
+
+use super::app::AppArgs;
+use crate::{
+    draw,
+    exit::Exit,
+    output::{Page, Progress, waiting},
+    session::Session,
+};
+
+#[derive(Debug, clap::Args)]
+pub struct ListArgs {
+    /// The Android user or work profile [default: the one in the foreground]
+    #[arg(long, value_name = "ID")]
+    user: Option<u32>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct LaunchArgs {
+    #[command(flatten)]
+    app: AppArgs,
+    /// Arguments for `am start`, such as: --es scene harbour
+    #[arg(last = true)]
+    arguments: Vec<String>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct InstallArgs {
+    /// The .apk file
+    apk: PathBuf,
+}
+
+pub async fn list(args: ListArgs, session: &Session<'_>) -> Result<Exit> {
+    #[derive(Serialize)]
+    struct Apps<'a> {
+        apps: &'a [App],
+    }
+    let handset = session.handset().await?;
+    let apps = &waiting(
+        "Looking for debuggable apps",
+        session.engine.apps(&handset, args.user),
+    )
+    .await?;
+    let cells = |app: &App| {
+        let activity = app
+            .activity
+            .as_ref()
+            .map_or("none".into(), ToString::to_string);
+        let others = match app.launchers.len() {
+            0 | 1 => String::new(),
+            count => format!(" (one of {count})"),
+        };
+        [app.package.to_string(), activity + &others]
+    };
+    session.output.result(&Apps { apps }, |page| {
+        match apps.is_empty() {
+            true => page.line(
+                "No debuggable app is installed. Make a debug build (Gradle's debug variant, Unity's \
+                 Development Build, or Unreal with For Distribution off) and run `nxready install` on it.",
+            ),
+            false => page.table(["PACKAGE", "LAUNCH ACTIVITY"], apps.iter().map(cells)),
+        };
+    });
+    Ok(Exit::DONE)
+}
+
+pub async fn launch(args: LaunchArgs, session: &Session<'_>) -> Result<Exit> {
+    let target = args.app.required_target()?;
+    let handset = session.handset().await?;
+    let report = waiting(
+        "Launching",
+        session.engine.launch(&handset, &target, &args.arguments),
+    )
+    .await?;
+    session
+        .output
+        .result(&report, |page| draw_launch(page, &report));
+    Ok(report.exit_code().into())
+}
+
+pub fn draw_launch(page: &mut Page, report: &LaunchReport) {
+    let status = if report.running {
+        Status::Pass
+    } else {
+        Status::Fail
+    };
+    draw::finding(
+        page,
+        status,
+        "Launch",
+        &report.finding,
+        report.remedy.as_deref(),
+    );
+    page.verbatim(report.crash_log.as_deref().unwrap_or_default());
+}
+
+pub async fn install(args: InstallArgs, session: &Session<'_>) -> Result<Exit> {
+    let handset = session.handset().await?;
+    let progress = Progress::of_bytes("Installing");
+    let report = session
+        .engine
+        .install(&handset, &args.apk, move |at| {
+            progress.set(at.sent, at.total)
+        })
+        .await?;
+    session.output.result(&report, |page| {
+        let status = if report.installed {
+            Status::Pass
+        } else {
+            Status::Fail
+        };
+        draw::finding(
+            page,
+            status,
+            "Install",
+            &report.finding,
+            report.remedy.as_deref(),
+        );
+        for note in &report.notes {
+            page.item(Status::Warn, "Note", note);
+        }
+    });
+    Ok(report.exit_code().into())
+}

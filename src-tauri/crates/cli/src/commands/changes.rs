@@ -1,0 +1,174 @@
+//! `nxready changes` and `restore`.
+
+use nxready_core::{
+    ErrorKind, Result,
+    checks::{Status, connection},
+    host::HostSystem,
+    journal::{OnConflict, Outcome},
+    workflow::{ChangesReport, Handset, RestoreOptions, worst_exit_code},
+};
+
+use super::Handsets;
+use crate::{
+    draw,
+    exit::Exit,
+    output::{Page, waiting},
+    session::Session,
+};
+
+#[derive(Debug, clap::Args)]
+pub struct ListArgs {
+    /// Every handset, and those with open changes that are not connected
+    #[arg(long)]
+    all: bool,
+    /// Give up the changes without restoring them. With --all: those of the handsets that are not connected
+    #[arg(long)]
+    forget: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct RestoreArgs {
+    /// Every handset, except those that someone else prepared
+    #[arg(long)]
+    all: bool,
+    /// With --all, also the handsets that someone else prepared
+    #[arg(long, requires = "all")]
+    everyone: bool,
+    /// In a conflict, write the original anyway. If one copy of the journal is damaged, use the other
+    #[arg(long, conflicts_with = "keep")]
+    force: bool,
+    /// In a conflict, keep the present value
+    #[arg(long)]
+    keep: bool,
+    /// First stop a gatord that a dead capture left behind. This would end a live capture too
+    #[arg(long, conflicts_with_all = ["all", "dry_run"])]
+    stop_gatord: bool,
+    /// Show what would be restored, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub async fn list(args: ListArgs, session: &Session<'_>) -> Result<Exit> {
+    let engine = &session.engine;
+    let work = async |handset: Handset| match args.forget && !args.all {
+        true => engine.forget(&handset).await,
+        false => engine.changes(&handset).await,
+    };
+    let (mut reports, absent) = gather(session, args.all, "Reading", work).await?;
+    for report in absent {
+        let report = if args.forget {
+            engine.forget_absent(report)
+        } else {
+            report
+        };
+        show(session, &report);
+        reports.push(report);
+    }
+    if reports.is_empty() {
+        session.output.text(|page| {
+            page.line("No handset is connected, and this computer knows of no open changes.");
+        });
+    }
+    session.output.json(&Handsets { handsets: &reports });
+    Ok(worst_exit_code(reports.iter().map(ChangesReport::exit_code)).into())
+}
+
+pub async fn restore(args: RestoreArgs, session: &Session<'_>) -> Result<Exit> {
+    let engine = &session.engine;
+    let options = RestoreOptions {
+        on_conflict: match (args.force, args.keep) {
+            (true, _) => OnConflict::Force,
+            (_, true) => OnConflict::Keep,
+            _ => OnConflict::Ask,
+        },
+        only: None,
+        is_dry_run: args.dry_run,
+        spare_others: args.all && !args.everyone,
+    };
+    if args.stop_gatord {
+        waiting(
+            "Stopping gatord",
+            engine.stop_capture(&session.handset().await?),
+        )
+        .await?;
+    }
+    let work = async |handset: Handset| engine.restore(&handset, &options).await;
+    let (mut reports, absent) = gather(session, args.all, "Restoring", work).await?;
+    absent.iter().for_each(|report| show(session, report));
+    reports.extend(absent);
+    if reports.is_empty() {
+        return Err(connection::no_handset(HostSystem::CURRENT));
+    }
+    session.output.json(&Handsets { handsets: &reports });
+    Ok(worst_exit_code(reports.iter().map(ChangesReport::restore_exit_code)).into())
+}
+
+/// Does `work` on the connected handsets that the call is about, showing each report. Gives those
+/// reports, and those of the handsets that it is about that are not connected.
+async fn gather(
+    session: &Session<'_>,
+    all: bool,
+    verb: &'static str,
+    work: impl AsyncFn(Handset) -> ChangesReport,
+) -> Result<(Vec<ChangesReport>, Vec<ChangesReport>)> {
+    if all {
+        let connected = session
+            .on_all(verb, work, |report| show(session, report))
+            .await?;
+        let absent = session.engine.absent_handsets(&connected)?;
+        return Ok((connected, absent));
+    }
+    match (session.handset().await, session.wanted()) {
+        (Ok(handset), _) => {
+            let report = waiting(verb, work(handset)).await;
+            show(session, &report);
+            Ok((vec![report], Vec::new()))
+        }
+        (Err(error), Some(serial)) if error.kind == ErrorKind::NoHandset => {
+            let absent = session.engine.absent_with_serial(&serial)?;
+            if absent.is_empty() {
+                Err(error)
+            } else {
+                Ok((Vec::new(), absent))
+            }
+        }
+        (Err(error), _) => Err(error),
+    }
+}
+
+fn show(session: &Session, report: &ChangesReport) {
+    session.output.text(|page| draw_report(page, report));
+}
+
+pub fn draw_report(page: &mut Page, report: &ChangesReport) {
+    let name = draw::name(report.model.as_deref(), &report.id);
+    page.heading(&if report.connected {
+        name
+    } else {
+        format!("{name}, not connected")
+    });
+    draw::changes(page, &report.changes, report.opened.as_ref());
+    draw::troubles(page, &report.damage, report.error.as_ref());
+    for note in &report.notes {
+        page.item(Status::Warn, "Note", note);
+    }
+    let has = |outcome| {
+        report
+            .changes
+            .iter()
+            .any(|change| change.outcome == outcome)
+    };
+    if report.skipped {
+        page.line("Left alone, as someone else prepared it. Add --everyone to restore it too.");
+    } else if !report.connected && report.has_open_changes() {
+        page.line(&format!("Connect it and run `nxready restore`, or give up with `nxready changes --forget -s {}`.", report.id));
+    } else if has(Outcome::Conflict) {
+        page.line("`nxready restore --force` writes the original anyway. `nxready restore --keep` keeps the present value.");
+    } else if has(Outcome::Busy) {
+        page.line("If no capture is running, `nxready restore --stop-gatord` ends what the last one left behind.");
+    } else if has(Outcome::Open) {
+        page.line("`nxready restore` puts the originals back.");
+    } else if report.changes.is_empty() && report.damage.is_empty() && report.error.is_none() {
+        page.line("No open changes: there is nothing to restore.");
+    }
+}

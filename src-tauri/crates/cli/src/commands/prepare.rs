@@ -1,0 +1,168 @@
+//! `nxready prepare`, alone or around a command.
+
+use std::{cell::RefCell, ffi::OsString};
+
+use nxready_core::{
+    Error, ErrorKind, Result,
+    checks::{Mode, Request},
+    workflow::{Handset, HandsetReport, LaunchReport, Prepared, Wishes, worst_exit_code},
+};
+
+use super::{
+    app::no_app,
+    apps::draw_launch,
+    changes::draw_report,
+    check::{Survey, Surveyed},
+};
+use crate::{
+    args::parsed,
+    child,
+    exit::Exit,
+    output::{Page, waiting},
+    session::Session,
+    signals::Signals,
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    survey: Survey,
+    /// The NX statistics mode: 1 gives cycles for each section, 2 counters for each unit
+    #[arg(long, default_value = "2", value_parser = parsed::<Mode>(["1", "2"]))]
+    mode: Mode,
+    /// Raise the screen time-out to 30 minutes
+    #[arg(long)]
+    keep_awake: bool,
+    /// Set aside the GPU layers that other tools left behind
+    #[arg(long)]
+    clear_layers: bool,
+    /// Restart the app afterwards, so that it picks up the mode
+    #[arg(long)]
+    launch: bool,
+    /// Show what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Run this with ANDROID_SERIAL set, then set back what was found, however it ends
+    #[arg(last = true, conflicts_with_all = ["all", "dry_run"])]
+    command: Vec<OsString>,
+}
+
+struct Done {
+    prepared: Prepared,
+    launch: Option<LaunchReport>,
+}
+
+impl Surveyed for Done {
+    fn report(&self) -> &HandsetReport {
+        &self.prepared.report
+    }
+
+    fn draw_more(&self, page: &mut Page) {
+        match &self.launch {
+            Some(launch) if launch.running => draw_launch(page, launch),
+            // The report's error has said the rest.
+            Some(launch) => drop(page.verbatim(launch.crash_log.as_deref().unwrap_or_default())),
+            None => {}
+        }
+    }
+}
+
+pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
+    let request = args.survey.request()?;
+    if args.launch && request.app.is_none() {
+        return Err(no_app());
+    }
+    if !args.command.is_empty() {
+        return around_command(&args, session, &request).await;
+    }
+    let work = async |handset: Handset| args.prepare(session, &handset, &request).await;
+    let (report, done) = args
+        .survey
+        .run(session, &request, "Preparing", work)
+        .await?;
+    // A handset of the roster that is not there has a report, though nothing was done to it.
+    let absent = report
+        .handsets
+        .iter()
+        .skip(done.len())
+        .map(HandsetReport::exit_code);
+    Ok(worst_exit_code(
+        done.iter()
+            .map(|done| done.prepared.exit_code())
+            .chain(absent),
+    )
+    .into())
+}
+
+impl Args {
+    async fn prepare(&self, session: &Session<'_>, handset: &Handset, request: &Request) -> Done {
+        let wishes = Wishes {
+            keep_awake: self.keep_awake,
+            clear_layers: self.clear_layers,
+            ..Wishes::for_goal(request.goal, self.mode)
+        };
+        let mut prepared = session
+            .engine
+            .prepare(handset, request, wishes, self.dry_run)
+            .await;
+        let mut launch = None;
+        if let Some(app) = request
+            .app
+            .as_ref()
+            .filter(|_| self.launch && !self.dry_run && prepared.may_go_on())
+        {
+            let launched = session.engine.launch(handset, app, &[]).await;
+            prepared.report.error = launched
+                .as_ref()
+                .map_or_else(|error| Some(error.clone()), LaunchReport::error);
+            launch = launched.ok();
+        }
+        Done { prepared, launch }
+    }
+}
+
+async fn around_command(args: &Args, session: &Session<'_>, request: &Request) -> Result<Exit> {
+    session.output.leave_stdout_to_command()?;
+    // From here on nothing may end this process before the handset is set back.
+    let mut signals = Signals::listen().map_err(|error| {
+        Error::new(
+            ErrorKind::Refused,
+            format!("Could not listen for Ctrl-C: {error}."),
+            "Run prepare, the command and restore one after another.",
+        )
+    })?;
+    // Kept apart from the survey's result, which a report that can't be saved would take with it.
+    let written = RefCell::new(None);
+    let work = async |handset: Handset| {
+        let done = args.prepare(session, &handset, request).await;
+        written.replace(Some((handset, done.prepared.clone())));
+        done
+    };
+    let surveyed = args.survey.run(session, request, "Preparing", work).await;
+    let Some((handset, prepared)) = written.take() else {
+        return surveyed.map(|_| Exit::COULD_NOT_TELL);
+    };
+    let exit = match surveyed {
+        Ok(_) if prepared.may_go_on() => {
+            Ok(child::run(&args.command, &handset.row().serial, &mut signals).await)
+        }
+        Ok(_) => Ok(prepared.exit_code().into()),
+        Err(error) => Err(error),
+    };
+    if prepared.applied.is_empty() {
+        return exit;
+    }
+    let report = waiting(
+        "Setting back",
+        session.engine.set_back(&handset, &prepared.applied),
+    )
+    .await;
+    session.output.text(|page| draw_report(page, &report));
+    exit.map(|exit| {
+        if report.restore_exit_code() == 0 {
+            exit
+        } else {
+            Exit::FAILED
+        }
+    })
+}

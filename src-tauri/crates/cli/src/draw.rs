@@ -1,0 +1,177 @@
+//! How the engine's results look on a page, where more than one command shows them.
+
+use nxready_core::{
+    Error,
+    checks::{Check, Status, Verdict},
+    journal::{Change, Damage, Outcome, Stamp, describe},
+    mali::Goal,
+    workflow::HandsetReport,
+};
+
+use crate::output::Page;
+
+/// `Pixel 9 (A1B2C3)`.
+pub fn name(model: Option<&str>, id: &str) -> String {
+    model.map_or(id.into(), |model| format!("{model} ({id})"))
+}
+
+pub fn checks<'a>(page: &mut Page, checks: impl IntoIterator<Item = &'a Check>) {
+    for check in checks {
+        finding(
+            page,
+            check.status,
+            check.id.title(),
+            &check.finding,
+            check.remedy.as_deref(),
+        );
+    }
+}
+
+pub fn finding(page: &mut Page, status: Status, label: &str, finding: &str, remedy: Option<&str>) {
+    page.item(status, label, finding);
+    if let Some(remedy) = remedy {
+        page.remedy(remedy);
+    }
+}
+
+/// A handset's checks, changes and troubles. `is_brief` leaves out the checks that are fine.
+pub fn handset(page: &mut Page, report: &HandsetReport, is_brief: bool) {
+    page.heading(&name(
+        report.name.as_deref().or(report.model.as_deref()),
+        &report.id,
+    ));
+    let shown = report
+        .checks
+        .iter()
+        .filter(|check| !is_brief || check.status > Status::Pass);
+    checks(page, shown);
+    // A refused write is in its check already.
+    let is_news = |error: &&Error| {
+        report
+            .checks
+            .iter()
+            .all(|check| check.finding != error.message)
+    };
+    troubles(page, &report.damage, report.error.as_ref().filter(is_news));
+    for warning in &report.warnings {
+        page.item(Status::Warn, "Warning", warning);
+    }
+    if !is_brief && !report.changes.is_empty() {
+        page.heading("Changes");
+    }
+    changes(page, &report.changes, report.opened.as_ref());
+}
+
+pub fn troubles(page: &mut Page, damage: &[Damage], error: Option<&Error>) {
+    for damage in damage {
+        finding(
+            page,
+            Status::Fail,
+            "Journal",
+            &damage.finding,
+            Some(&damage.remedy),
+        );
+    }
+    if let Some(error) = error.filter(|error| damage.iter().all(|d| d.finding != error.message)) {
+        let status = if error.kind.is_out_of_reach() {
+            Status::Unknown
+        } else {
+            Status::Fail
+        };
+        finding(page, status, "Stopped", &error.message, Some(&error.remedy));
+    }
+}
+
+pub fn verdict(verdict: Verdict) -> (Status, &'static str) {
+    match verdict {
+        Verdict::Ready => (Status::Pass, "Ready"),
+        Verdict::Preparable => (Status::Todo, "Preparable"),
+        Verdict::Unknown => (Status::Unknown, "Unknown"),
+        Verdict::Blocked => (Status::Fail, "Blocked"),
+    }
+}
+
+/// The verdict and the next step.
+pub fn conclusion(page: &mut Page, report: &HandsetReport, goal: Goal) {
+    let (title, (status, word)) = (goal.title(), verdict(report.verdict));
+    let is_changed = report.changes.iter().any(|change| change.outcome.is_open());
+    let text = match report.verdict {
+        Verdict::Ready if is_changed => {
+            format!(
+                "Streamline can capture {title}. When you have finished, run `nxready restore`."
+            )
+        }
+        Verdict::Ready => format!("Streamline can capture {title}."),
+        Verdict::Preparable => format!("for {title}, all that is left is `nxready prepare`."),
+        Verdict::Unknown => format!(
+            "could not tell whether Streamline can capture {title}. See the lines marked [?]."
+        ),
+        Verdict::Blocked => {
+            format!("Streamline cannot capture {title} as things stand. See the lines marked [✗].")
+        }
+    };
+    page.conclusion(status, word, &text);
+}
+
+pub fn changes(page: &mut Page, changes: &[Change], opened: Option<&Stamp>) {
+    for change in changes {
+        let [before, written, present] =
+            [&change.before, &change.written, &change.present].map(describe);
+        let (status, label, story) = match change.outcome {
+            Outcome::Planned if change.by.is_none() => (
+                Status::Todo,
+                "Planned",
+                format!("would go from {before} to {written}"),
+            ),
+            Outcome::Planned => (
+                Status::Todo,
+                "Planned",
+                format!("would go back to {before}"),
+            ),
+            Outcome::Open => (
+                Status::Warn,
+                "Changed",
+                format!("was {before}, and NX Ready made it {written}"),
+            ),
+            Outcome::Restored => (Status::Pass, "Restored", format!("is {before} again")),
+            Outcome::Already => (Status::Pass, "Already back", format!("is {before}")),
+            Outcome::Rebooted => (
+                Status::Pass,
+                "Reset",
+                format!("is no longer {written}, as the handset restarted"),
+            ),
+            Outcome::Kept => (
+                Status::Skip,
+                "Kept",
+                format!("is left as it is; it was {before} at first"),
+            ),
+            Outcome::Conflict => (
+                Status::Fail,
+                "Conflict",
+                format!("was {before}, NX Ready made it {written}, and it is now {present}"),
+            ),
+            Outcome::Busy => (
+                Status::Fail,
+                "In use",
+                format!("is not back to {before} yet"),
+            ),
+            Outcome::Refused => (Status::Fail, "Refused", format!("is not back to {before}")),
+        };
+        finding(
+            page,
+            status,
+            label,
+            &format!("{} {story}.", change.name),
+            change.reason.as_deref(),
+        );
+    }
+    if let Some(Stamp { author, at }) =
+        opened.filter(|_| changes.iter().any(|c| c.outcome.is_open()))
+    {
+        let when = at.strftime("%Y-%m-%d %H:%M UTC");
+        page.verbatim(&format!(
+            "First changed by {} on {}, {when}.",
+            author.user, author.computer
+        ));
+    }
+}

@@ -1,0 +1,59 @@
+//! A line of progress on stderr. It shows only in a terminal, and goes when it is dropped.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    /// For work of unknown length.
+    fn spinner(verb: &'static str) -> Self {
+        Self::new(verb, "{spinner} {msg}…", 0)
+    }
+
+    pub fn of_handsets(verb: &'static str, count: usize) -> Self {
+        Self::new(
+            verb,
+            "{spinner} {msg}: {pos} of {len} handsets done",
+            count as u64,
+        )
+    }
+
+    pub fn of_bytes(verb: &'static str) -> Self {
+        Self::new(verb, "{spinner} {msg} {bar:30} {bytes} of {total_bytes}", 0)
+    }
+
+    fn new(verb: &'static str, template: &str, length: u64) -> Self {
+        let bar = ProgressBar::new(length)
+            .with_message(verb)
+            .with_finish(ProgressFinish::AndClear);
+        // A log of each command would tear the line apart.
+        if log::max_level() > log::Level::Warn || bar.is_hidden() {
+            return Self(ProgressBar::hidden());
+        }
+        bar.set_style(ProgressStyle::with_template(template).expect("the templates are constants"));
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self(bar)
+    }
+
+    pub fn advance(&self) {
+        self.0.inc(1);
+    }
+
+    pub fn set(&self, done: u64, total: u64) {
+        self.0.set_length(total);
+        self.0.set_position(done);
+    }
+
+    /// Takes the line away while `print` prints.
+    pub fn make_way(&self, print: impl FnOnce()) {
+        self.0.suspend(print);
+    }
+}
+
+/// Shows a spinner for as long as `work` takes.
+pub async fn waiting<T>(verb: &'static str, work: impl Future<Output = T>) -> T {
+    let _spinner = Progress::spinner(verb);
+    work.await
+}

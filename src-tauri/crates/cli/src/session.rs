@@ -1,0 +1,103 @@
+//! What every command that talks to a handset starts from: the engine, and which handsets to use.
+
+use std::{env, sync::Arc};
+
+use futures_util::{StreamExt, stream::FuturesUnordered};
+use nxready_adb::ServerAddress;
+use nxready_core::{
+    Error, Result,
+    checks::Status,
+    host::DataFolder,
+    workflow::{Engine, Handset},
+};
+use nxready_sim::demo;
+
+use crate::{
+    args::Global,
+    output::{Output, Progress},
+};
+
+pub struct Session<'a> {
+    pub engine: Engine,
+    pub output: &'a Output,
+    pub is_demo: bool,
+    /// What `-s` said.
+    pub serial: Option<String>,
+}
+
+impl<'a> Session<'a> {
+    pub fn open(global: &Global, output: &'a Output) -> Result<Self> {
+        let data = DataFolder::from_env()?;
+        let engine = if global.demo {
+            let data = data.demo();
+            let folder = data.path().join("handsets");
+            let server =
+                demo::open(&folder).map_err(|error| Error::storage("write", &folder, &error))?;
+            output.aside(|page| {
+                page.conclusion(
+                    Status::Warn,
+                    "demo",
+                    "These handsets are simulated. No real one is read or changed.",
+                );
+            });
+            Engine::with_connector(Arc::new(server), data, global.timeout)
+        } else {
+            Engine::new(ServerAddress::from_env(variable)?, data, global.timeout)
+        };
+        Ok(Self {
+            engine,
+            output,
+            is_demo: global.demo,
+            serial: global.serial.clone(),
+        })
+    }
+
+    /// The handset that the user named, one way or another.
+    pub fn wanted(&self) -> Option<String> {
+        self.serial.clone().or_else(|| match self.is_demo {
+            // ANDROID_SERIAL is about a real handset.
+            true => Some(demo::NX_PHONE.into()),
+            false => variable("ANDROID_SERIAL").filter(|serial| !serial.is_empty()),
+        })
+    }
+
+    pub async fn handset(&self) -> Result<Handset> {
+        self.engine.select(self.wanted().as_deref()).await
+    }
+
+    /// Does `work` on every handset at once, and calls `arrived` as each finishes. The results
+    /// come back in adb's order.
+    pub async fn on_all<T>(
+        &self,
+        verb: &'static str,
+        work: impl AsyncFn(Handset) -> T,
+        arrived: impl Fn(&T),
+    ) -> Result<Vec<T>> {
+        if self.serial.is_some() {
+            return Err(Error::bad_input(
+                "--all and -s cannot be used together.",
+                "Leave out one of them.",
+            ));
+        }
+        let (handsets, work) = (self.engine.each_handset().await?, &work);
+        let progress = Progress::of_handsets(verb, handsets.len());
+        let mut running: FuturesUnordered<_> = (handsets.into_iter().enumerate())
+            .map(|(index, handset)| async move { Some((index, work(handset.await?).await)) })
+            .collect();
+        let mut results = Vec::new();
+        while let Some(finished) = running.next().await {
+            if let Some((index, result)) = finished {
+                progress.make_way(|| arrived(&result));
+                results.push((index, result));
+            }
+            progress.advance();
+        }
+        results.sort_by_key(|(index, _)| *index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+}
+
+/// A value that is not UTF-8 must be refused as what it is, not taken for unset.
+fn variable(name: &str) -> Option<String> {
+    Some(env::var_os(name)?.to_string_lossy().into())
+}

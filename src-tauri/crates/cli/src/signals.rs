@@ -1,0 +1,96 @@
+//! Requests to stop, as each system delivers them. While [`Signals`] lives, none ends the process.
+
+use std::{io, process::ExitStatus};
+
+use futures_util::{
+    FutureExt, StreamExt,
+    stream::{self, BoxStream, SelectAll},
+};
+use tokio::process::Child;
+
+use crate::exit::Exit;
+
+/// With its number on Unix.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Signal {
+    HangUp = 1,
+    Interrupt = 2,
+    Terminate = 15,
+}
+
+pub struct Signals(SelectAll<BoxStream<'static, Signal>>);
+
+/// Turns one of tokio's listeners, which share no trait, into a stream of `$signal`.
+macro_rules! stream_of {
+    ($listener:expr, $signal:expr) => {{
+        let mut listener = $listener;
+        stream::poll_fn(move |context| listener.poll_recv(context))
+            .map(|()| $signal)
+            .boxed()
+    }};
+}
+
+impl Signals {
+    #[cfg(unix)]
+    pub fn listen() -> io::Result<Self> {
+        use tokio::signal::unix::{SignalKind, signal};
+        Ok(Self(stream::select_all([
+            stream_of!(signal(SignalKind::hangup())?, Signal::HangUp),
+            stream_of!(signal(SignalKind::interrupt())?, Signal::Interrupt),
+            stream_of!(signal(SignalKind::terminate())?, Signal::Terminate),
+        ])))
+    }
+
+    #[cfg(windows)]
+    pub fn listen() -> io::Result<Self> {
+        use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+        Ok(Self(stream::select_all([
+            stream_of!(ctrl_close()?, Signal::HangUp),
+            stream_of!(ctrl_c()?, Signal::Interrupt),
+            stream_of!(ctrl_break()?, Signal::Terminate),
+        ])))
+    }
+
+    pub async fn next(&mut self) -> Signal {
+        match self.0.next().await {
+            Some(signal) => signal,
+            None => std::future::pending().await,
+        }
+    }
+
+    /// A signal that has arrived already.
+    pub fn received(&mut self) -> Option<Signal> {
+        self.next().now_or_never()
+    }
+}
+
+impl Signal {
+    /// What a shell reports for a program that this signal ended.
+    pub fn exit(self) -> Exit {
+        Exit(128 + self as i32)
+    }
+
+    #[cfg(unix)]
+    pub fn pass_to(self, child: &Child) {
+        use nix::{sys::signal, unistd::Pid};
+        if let Some(id) = child.id() {
+            // It fails only if the command has just ended by itself.
+            let _ = signal::kill(
+                Pid::from_raw(id.cast_signed()),
+                signal::Signal::try_from(self as i32).ok(),
+            );
+        }
+    }
+
+    /// Windows sends a console's events to every program attached to it.
+    #[cfg(windows)]
+    pub fn pass_to(self, _: &Child) {}
+}
+
+pub fn exit_of(status: ExitStatus) -> Exit {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return Exit(128 + signal);
+    }
+    status.code().map_or(Exit::FAILED, Exit)
+}
