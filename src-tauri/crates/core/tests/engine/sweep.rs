@@ -13,10 +13,11 @@ use std::{
 use nxready_core::{
     checks::{Mode, Request},
     journal::Disk,
-    workflow::{self, Engine, RestoreOptions, Wishes},
+    workflow::{self, Engine, Rehearsal, RestoreOptions, Wishes},
 };
 use nxready_sim::{Action, Handset, Refusal, State, Traced, profiles};
 use tokio::{sync::Notify, time::sleep};
+use tokio_util::sync::CancellationToken;
 
 use crate::world::*;
 
@@ -253,4 +254,22 @@ async fn a_restore() {
         assert_eq!(computer.prepare_only(everything()).await.exit_code(), 0)
     };
     sweep(untidy_phone(), prelude, restore).await;
+}
+
+/// Switches on both the service and the driver's producer, and sets them back.
+#[tokio::test(start_paused = true)]
+async fn a_rehearsal() {
+    let rehearsal = Rehearsal {
+        app: for_app(profiles::NX_APP).app,
+        arguments: Vec::new(),
+        duration: Duration::from_secs(1),
+        save: None,
+    };
+    let rehearse = async |engine: &Engine, handset: &workflow::Handset| {
+        engine
+            .rehearse(handset, &rehearsal, &CancellationToken::new(), |_| {})
+            .await
+            .ok();
+    };
+    sweep(profiles::nx_phone(), nothing, rehearse).await;
 }
