@@ -4,6 +4,16 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 
 import { mount } from "svelte";
+import { messages } from "./lib/messages.svelte";
 import App from "./shell/App.svelte";
+import { live } from "./state/live.svelte";
+import { navigation } from "./state/navigation.svelte";
 
-mount(App, { target: document.body });
+// No failure goes unseen, whoever started the work.
+addEventListener("unhandledrejection", (event) => messages.fail(event.reason));
+
+void live.start().then(() => {
+  // Someone who has been through the setup comes back to its one button.
+  if (live.snapshot.preferences.workload_runs) navigation.place = "capture";
+  mount(App, { target: document.body });
+});

@@ -26,6 +26,8 @@ enum Task {
         /// Run only these
         suites: Vec<Suite>,
     },
+    /// Retake the pictures in docs/images from the real window (Linux)
+    Screenshots,
 }
 
 fn main() -> Result<()> {
@@ -37,5 +39,6 @@ fn main() -> Result<()> {
                 .run()
         }
         Task::Test { suites } => suites::run(&suites),
+        Task::Screenshots => suites::retake_screenshots(),
     }
 }

@@ -135,16 +135,25 @@ impl Suite {
                     .env("NXREADY_E2E_ADBD", adbd)
                     .run()
             }
-            Self::Window => {
-                let path = env::var_os("PATH").unwrap_or_default();
-                let path = env::split_paths(&path).chain([tools::tauri_driver()?]);
-                cargo_test()?
-                    .arg("--test=window")
-                    .env("PATH", env::join_paths(path)?)
-                    .run()
-            }
+            Self::Window => window_tests(&[]),
         }
     }
+}
+
+pub fn retake_screenshots() -> Result<()> {
+    anyhow::ensure!(host::IS_LINUX, "the window can be driven only on Linux");
+    needs::provide(&Suite::Window.needs())?;
+    window_tests(&["screenshots", "--ignored"])
+}
+
+fn window_tests(filter: &[&str]) -> Result<()> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::split_paths(&path).chain([tools::tauri_driver()?]);
+    cargo_test()?
+        .args(["--test=window", "--"])
+        .args(filter)
+        .env("PATH", env::join_paths(path)?)
+        .run()
 }
 
 fn clippy(targets: &[&str]) -> Result<()> {

@@ -1,7 +1,6 @@
 <!-- @component One row of a list from which the user picks one thing. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import { messages } from "../lib/messages.svelte";
 
   interface Props {
     group: string;
@@ -13,12 +12,10 @@
   }
 
   let { group, title, detail, chosen, onchoose, children }: Props = $props();
-
-  const choose = () => Promise.resolve(onchoose()).catch(messages.fail);
 </script>
 
 <label class={{ chosen }}>
-  <input type="radio" name={group} checked={chosen} onchange={choose} />
+  <input type="radio" name={group} checked={chosen} onchange={onchoose} />
   <span class="grow">
     <span class="title">{title}</span>
     {#if detail}<span class="muted small">{detail}</span>{/if}

@@ -3,13 +3,12 @@
   import ArrowUpRight from "@lucide/svelte/icons/arrow-up-right";
   import { openUrl } from "@tauri-apps/plugin-opener";
   import type { Snippet } from "svelte";
-  import { messages } from "../lib/messages.svelte";
 
   let { href, children }: { href: string; children: Snippet } = $props();
 
   function open(event: MouseEvent) {
     event.preventDefault();
-    openUrl(href).catch(messages.fail);
+    void openUrl(href);
   }
 </script>
 

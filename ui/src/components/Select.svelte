@@ -1,7 +1,6 @@
 <!-- @component A drop-down list, with its label beside it. -->
 <script lang="ts" generics="Value extends string | number">
   import ChevronsUpDown from "@lucide/svelte/icons/chevrons-up-down";
-  import { messages } from "../lib/messages.svelte";
 
   interface Props {
     label: string;
@@ -16,7 +15,7 @@
   let { label, value, options, placeholder, dimmed = false, onchange }: Props = $props();
 
   function choose(chosen: Value | null) {
-    if (chosen !== null) Promise.resolve(onchange(chosen)).catch(messages.fail);
+    if (chosen !== null) onchange(chosen);
   }
 </script>
 

@@ -1,10 +1,10 @@
 <!-- @component A sentence from the engine, with what it puts in `backticks` drawn as code. -->
 <script lang="ts">
-  import { splitCode } from "../lib/words";
+  import { splitCode, withoutCommandHints } from "../lib/words";
 
   let { text }: { text: string } = $props();
 </script>
 
-{#each splitCode(text) as part, index (index)}
+{#each splitCode(withoutCommandHints(text)) as part, index (index)}
   {#if part.code}<code>{part.text}</code>{:else}{part.text}{/if}
 {/each}

@@ -21,4 +21,5 @@ export { default as Select } from "./Select.svelte";
 export { default as Sentence } from "./Sentence.svelte";
 export { default as Spinner } from "./Spinner.svelte";
 export { default as Stats } from "./Stats.svelte";
+export { default as Waiting } from "./Waiting.svelte";
 export type { Icon, Look, Tone } from "./types";

@@ -8,13 +8,15 @@ export interface Toast extends Trouble {
 
 const SUCCESS_SHOWN_MS = 5000;
 const MOST_TOASTS = 3;
+/** Several are kept, so that one which follows quickly doesn't cut off the last. */
+const MOST_ANNOUNCEMENTS = 8;
 
 class Messages {
   toasts = $state.raw<Toast[]>([]);
-  announcement = $state("");
+  announcements = $state.raw<{ text: string }[]>([]);
 
   announce = (text: string) => {
-    this.announcement = text;
+    this.announcements = [...this.announcements, { text }].slice(-MOST_ANNOUNCEMENTS);
   };
 
   succeed = (message: string) => {

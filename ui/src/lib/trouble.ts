@@ -2,6 +2,7 @@
 export interface Trouble {
   message: string;
   remedy?: string | null;
+  kind?: string | null;
 }
 
 /** The engine rejects with a message and a remedy, Tauri with a string, and scripts with an `Error`. */
@@ -9,6 +10,6 @@ export function toTrouble(error: unknown): Trouble {
   if (typeof error !== "object" || error === null || !("message" in error)) {
     return { message: String(error) };
   }
-  const remedy = "remedy" in error && typeof error.remedy === "string" ? error.remedy : null;
-  return { message: String(error.message), remedy };
+  const { message, remedy, kind } = error as Trouble;
+  return { message, remedy, kind };
 }

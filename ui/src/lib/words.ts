@@ -1,5 +1,7 @@
 // Turning values into words.
 
+import type { Stamp } from "../bindings";
+
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
@@ -17,4 +19,33 @@ export function moment(timestamp: string): string {
   const date = new Date(timestamp);
   if (Number.isNaN(date.getTime())) return timestamp;
   return date.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function byline({ user, computer, at }: Stamp): string {
+  return `${user} on ${computer}, ${moment(at)}`;
+}
+
+/** A setting's value. Blank and absent are values too, and stray white space must show. */
+export function settingValue(value: string | null): { text: string; isLiteral: boolean } {
+  if (value === null) return { text: "not set", isLiteral: false };
+  if (value === "") return { text: "blank", isLiteral: false };
+  return { text: /\s/.test(value) ? JSON.stringify(value) : value, isLiteral: true };
+}
+
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).at(-1) ?? path;
+}
+
+/** Whether every word of a search is somewhere in the fields, in any letter case. */
+export function matches(search: string, fields: (string | null | undefined)[]): boolean {
+  const text = fields.join(" ").toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+/** The engine names the command for a remedy in brackets. Here a button does that job. */
+export function withoutCommandHints(sentence: string): string {
+  return sentence.replace(/ \(`nxready [^`]*`\)/g, "");
 }

@@ -1,5 +1,63 @@
 <script lang="ts">
+  import * as api from "../api";
+  import { messages } from "../lib/messages.svelte";
+  import { PAGES } from "../pages";
+  import { live } from "../state/live.svelte";
+  import { navigation } from "../state/navigation.svelte";
+  import StepPage from "../steps/StepPage.svelte";
+  import { statusNews } from "./statusNews";
+  import CloseDialog from "./CloseDialog.svelte";
+  import DemoBanner from "./DemoBanner.svelte";
+  import FileDrop from "./FileDrop.svelte";
+  import Header from "./Header.svelte";
   import Messages from "./Messages.svelte";
+  import Rail from "./Rail.svelte";
+
+  let visibilityState = $state(document.visibilityState);
+
+  const view = $derived(live.snapshot.steps.find(({ step }) => step === navigation.place));
+  const page = $derived(PAGES.find(({ id }) => id === navigation.place));
+  const focus = $derived(view?.step ?? page?.focus ?? "elsewhere");
+
+  $effect(() => {
+    void api.lookAt(focus, visibilityState === "visible");
+  });
+
+  let announced = live.snapshot.steps;
+  $effect(() => {
+    const news = statusNews(announced, live.snapshot.steps);
+    announced = live.snapshot.steps;
+    if (news) messages.announce(news);
+  });
 </script>
 
+<svelte:document bind:visibilityState />
+
+<div class="window">
+  <Rail />
+  <header>
+    {#if live.isDemo}<DemoBanner />{/if}
+    <Header />
+  </header>
+  <main>
+    {#key `${navigation.place} ${live.isDemo}`}
+      {#if view}<StepPage {view} />{:else if page}<page.body />{/if}
+    {/key}
+  </main>
+</div>
+
+<FileDrop />
+<CloseDialog />
 <Messages />
+
+<style>
+  .window {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / 16rem minmax(0, 1fr);
+    height: 100%;
+  }
+  main {
+    position: relative;
+    overflow-y: auto;
+  }
+</style>

@@ -5,7 +5,9 @@
 </script>
 
 <aside class="stack" aria-label="Messages">
-  <p class="visually-hidden" aria-live="polite" id="announcement">{messages.announcement}</p>
+  <div class="visually-hidden" role="log" aria-live="polite" id="announcements">
+    {#each messages.announcements as announcement (announcement)}<p>{announcement.text}</p>{/each}
+  </div>
   {#each messages.toasts as toast (toast)}
     <div class="toast">
       <Notice tone={toast.tone} title={toast.message}>

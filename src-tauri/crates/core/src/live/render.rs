@@ -1,7 +1,7 @@
 //! From the state to a snapshot. Pure.
 
 use super::{
-    CaptureSheet, Chosen, Fix, FixAction, HandsetRow, ServerView, Snapshot, WorkloadView,
+    CaptureSheet, Chosen, Fix, FixAction, HandsetRow, ServerView, Snapshot, Step, WorkloadView,
     connection::Connection, state::State, steps::steps, team,
 };
 use crate::{
@@ -92,6 +92,7 @@ fn row(connection: &Connection, request: &Request, preferences: &Preferences) ->
         .into_iter()
         .flat_map(|journal| &journal.changes)
         .filter(|change| change.outcome.is_open());
+    let reason = Check::most_pressing(&evaluation.checks);
     HandsetRow {
         listed: ListedRow::new(handset.id.clone(), handset.row()),
         name: connection
@@ -106,7 +107,8 @@ fn row(connection: &Connection, request: &Request, preferences: &Preferences) ->
             .and_then(|graphics| Some(graphics.ddk?.to_string())),
         gpu: graphics.and_then(|graphics| graphics.gpu),
         verdict: evaluation.verdict(),
-        reason: Check::most_pressing(&evaluation.checks).map(|check| Check {
+        reason_step: reason.map(|check| Step::of(check.id)),
+        reason: reason.map(|check| Check {
             evidence: Vec::new(),
             ..check.clone()
         }),

@@ -120,6 +120,8 @@ pub struct HandsetRow {
     pub verdict: Option<Verdict>,
     /// The most pressing check, without its evidence.
     pub reason: Option<Check>,
+    /// The step that shows `reason`.
+    pub reason_step: Option<Step>,
     /// What Prepare would write. Empty if it has nothing to do, or is blocked.
     pub planned: Vec<Change>,
     pub open_changes: Vec<Change>,

@@ -19,7 +19,7 @@ impl Step {
         Self::Restore,
     ];
 
-    fn of(id: CheckId) -> Self {
+    pub(super) fn of(id: CheckId) -> Self {
         use CheckId::*;
         match id {
             Streamline => Self::Streamline,

@@ -1,0 +1,89 @@
+//! This computer: adb, its server, Streamline and the log.
+
+use std::{
+    path::PathBuf,
+    process::{Command, Stdio},
+    thread,
+};
+
+use nxready_core::{Error, Result, live::Choice};
+use tauri::{AppHandle, State, Window};
+use tauri_plugin_opener::OpenerExt;
+use tauri_plugin_shell::ShellExt;
+
+use crate::{
+    dialogs,
+    session::{Running, Session},
+};
+
+#[tauri::command]
+pub async fn start_server(live: Running) -> Result<()> {
+    live.start_server().await
+}
+
+#[tauri::command]
+pub async fn choose_server(session: State<'_, Session>, address: String) -> Result<()> {
+    session.running().choose(Choice::Server(Some(address)))?;
+    session.restart(false)
+}
+
+#[tauri::command]
+pub async fn choose_adb(live: Running, window: Window) -> Result<()> {
+    match dialogs::pick_file(&window, "Choose adb", &[]).await {
+        Some(program) => live.choose_adb(Some(program)).await,
+        None => Ok(()),
+    }
+}
+
+#[tauri::command]
+pub async fn pick_streamline(live: Running, window: Window) -> Result<()> {
+    match dialogs::pick_folder(&window, "Choose the Streamline folder").await {
+        Some(folder) => live.choose_streamline(Some(folder)).await,
+        None => Ok(()),
+    }
+}
+
+/// Only an install that the engine has found can be named.
+#[tauri::command]
+pub async fn choose_streamline(live: Running, folder: PathBuf) -> Result<()> {
+    let mut found = live.snapshot().streamline.into_iter().map(|it| it.folder);
+    let chosen = found.find(|known| *known == folder);
+    live.choose_streamline(chosen).await
+}
+
+#[tauri::command]
+pub async fn open_streamline(live: Running, app: AppHandle) -> Result<()> {
+    let failed = |why: &str| {
+        Error::bad_input(
+            format!("Could not open Streamline: {why}."),
+            "Choose its folder in step 1, or start it as you usually would.",
+        )
+    };
+    let snapshot = live.snapshot();
+    let launch = (snapshot.streamline.first())
+        .and_then(|install| install.launch(snapshot.server.adb_program.as_deref()))
+        .ok_or_else(|| failed("its program was not found"))?;
+    let command = app.shell().command(launch.program).args(launch.arguments);
+
+    // The plugin's own `spawn` gives the child pipes, which would break when the wizard closes.
+    let mut streamline = Command::from(command.env("PATH", launch.path))
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .map_err(|error| failed(&error.to_string()))?;
+    thread::spawn(move || streamline.wait());
+    Ok(())
+}
+
+#[tauri::command]
+pub async fn show_log(session: State<'_, Session>, app: AppHandle) -> Result<()> {
+    let folder = session.data.logs().display().to_string();
+    let opened = app.opener().open_path(&folder, None::<&str>);
+    opened.map_err(|error| {
+        Error::bad_input(
+            format!("Could not show the log: {error}."),
+            format!("Look in {folder}."),
+        )
+    })
+}

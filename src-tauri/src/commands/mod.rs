@@ -1,0 +1,59 @@
+//! All that the page can ask for. `ui/src/api` has the other end of each command.
+//!
+//! A command that may wait is `async`: any other runs on the thread that draws the window.
+
+mod computer;
+mod explain;
+mod handset;
+mod reports;
+mod restore;
+mod wireless;
+mod wizard;
+mod workload;
+
+pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
+    tauri::generate_handler![
+        computer::choose_adb,
+        computer::choose_server,
+        computer::choose_streamline,
+        computer::open_streamline,
+        computer::pick_streamline,
+        computer::show_log,
+        computer::start_server,
+        explain::explain_file,
+        explain::explain_text,
+        explain::pick_text_file,
+        handset::apply_fix,
+        handset::list_devices,
+        handset::probe_gpu_driver,
+        handset::stop_capture,
+        handset::toggle_nx_statistics,
+        reports::choose_requirements,
+        reports::pick_requirements,
+        reports::report_as_markdown,
+        reports::save_bundle,
+        reports::save_report,
+        restore::forget_absent,
+        restore::forget_changes,
+        restore::restore_settings,
+        wireless::cancel_qr_pairing,
+        wireless::connect_wirelessly,
+        wireless::discover_handsets,
+        wireless::pair_by_code,
+        wireless::pair_by_qr,
+        wizard::accept_demo_prompt,
+        wizard::choose,
+        wizard::close_window,
+        wizard::look_at,
+        wizard::quit,
+        wizard::request_snapshot,
+        wizard::set_demo,
+        workload::install_apk,
+        workload::launch_app,
+        workload::pick_apk,
+        workload::prepare_and_relaunch,
+        workload::reload_apps,
+        workload::resolve_launch_activity,
+        workload::uninstall_app,
+    ]
+}

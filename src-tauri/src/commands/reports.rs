@@ -1,0 +1,59 @@
+//! A team's requirements, and what is handed on. Saving returns the file, or `None` if cancelled.
+
+use std::path::PathBuf;
+
+use nxready_core::{Result, bundle, report::Format};
+use tauri::Window;
+
+use crate::{dialogs, session::Running};
+
+#[tauri::command]
+pub async fn pick_requirements(window: Window) -> Option<PathBuf> {
+    dialogs::pick_file(&window, "Choose a requirements file", &["toml"]).await
+}
+
+#[tauri::command]
+pub async fn choose_requirements(live: Running, file: Option<PathBuf>) -> Result<()> {
+    live.choose_requirements(file)
+}
+
+#[tauri::command]
+pub async fn report_as_markdown(live: Running, ids: Vec<String>) -> Result<String> {
+    live.report(&ids, live.is_demo()).render(Format::Markdown)
+}
+
+#[tauri::command]
+pub async fn save_report(
+    live: Running,
+    window: Window,
+    ids: Vec<String>,
+    extension: String,
+) -> Result<Option<PathBuf>> {
+    let format = match extension.as_str() {
+        "json" => Format::Json,
+        "xml" => Format::Junit {
+            allow_preparable: false,
+        },
+        _ => Format::Html,
+    };
+    let name = format!("nxready-report.{extension}");
+    let file = dialogs::save_file(&window, "Save the report", &name).await;
+    if let Some(file) = &file {
+        live.report(&ids, live.is_demo()).save(format, file)?;
+    }
+    Ok(file)
+}
+
+#[tauri::command]
+pub async fn save_bundle(live: Running, window: Window, redact: bool) -> Result<Option<PathBuf>> {
+    let options = bundle::Options {
+        handset: None,
+        redact,
+        demo: live.is_demo(),
+    };
+    let file = dialogs::save_file(&window, "Save the support bundle", "nxready-support.zip").await;
+    if let Some(file) = &file {
+        bundle::write(live.engine(), &live.request(), options, file).await?;
+    }
+    Ok(file)
+}

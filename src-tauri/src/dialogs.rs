@@ -1,0 +1,53 @@
+//! The system's own dialogs. They are opened here and not by the page, so the page can never name
+//! a program to run or a file to overwrite. `None` means that the user cancelled.
+
+use std::path::{Path, PathBuf};
+
+use nxready_core::Error;
+use tauri::{AppHandle, Window, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath, MessageDialogKind};
+use tokio::sync::oneshot;
+
+type Builder = FileDialogBuilder<Wry>;
+type Answer = Box<dyn FnOnce(Option<FilePath>) + Send>;
+
+/// With no `extensions`, any file can be picked.
+pub async fn pick_file(window: &Window, title: &str, extensions: &[&str]) -> Option<PathBuf> {
+    ask(dialog(window, title, extensions), Builder::pick_file).await
+}
+
+pub async fn pick_folder(window: &Window, title: &str) -> Option<PathBuf> {
+    ask(dialog(window, title, &[]), Builder::pick_folder).await
+}
+
+pub async fn save_file(window: &Window, title: &str, suggested_name: &str) -> Option<PathBuf> {
+    let extension = Path::new(suggested_name).extension()?.to_str()?;
+    let dialog = dialog(window, title, &[extension]).set_file_name(suggested_name);
+    ask(dialog, Builder::save_file).await
+}
+
+/// Says why the wizard can't start, and then ends it.
+pub fn show_fatal(app: &AppHandle, error: &Error) {
+    let text = format!("{}\n\n{}", error.message, error.remedy);
+    eprintln!("{text}");
+    let (ending, code) = (app.clone(), error.kind.exit_code().into());
+    app.dialog()
+        .message(text)
+        .title("NX Ready cannot start")
+        .kind(MessageDialogKind::Error)
+        .show(move |_| ending.exit(code));
+}
+
+fn dialog(window: &Window, title: &str, extensions: &[&str]) -> Builder {
+    let dialog = window.dialog().file().set_parent(window).set_title(title);
+    match extensions {
+        [] => dialog,
+        _ => dialog.add_filter(extensions.join(", ").to_uppercase(), extensions),
+    }
+}
+
+async fn ask(dialog: Builder, show: fn(Builder, Answer)) -> Option<PathBuf> {
+    let (answer, answered) = oneshot::channel();
+    show(dialog, Box::new(|path| drop(answer.send(path))));
+    answered.await.ok()??.into_path().ok()
+}

@@ -1,0 +1,28 @@
+//! The Explain page, on a computer with no adb.
+
+use anyhow::Result;
+
+use crate::connecting::bare_computer;
+
+#[tokio::test(flavor = "multi_thread")]
+async fn explains_what_is_typed_or_opened() -> Result<()> {
+    let computer = bare_computer()?;
+    let wizard = computer.open_wizard(&[]).await?;
+    wizard.go_to("Explain").await?;
+    wizard.audit("explain-empty").await?;
+
+    wizard.fill("Text to explain", "good morning").await?;
+    wizard.sees("This names no GPU").await?;
+    wizard.fill("Text to explain", "Mali-G610 r0p0").await?;
+    wizard.sees("GPU Mali-G610 Driver (DDK) Unknown").await?;
+    wizard.sees("silicon revision").await?;
+    wizard.audit("explain-look-alike").await?;
+
+    let text = "\u{feff}GLES: ARM, Mali-G78, OpenGL ES 3.2 v1.r47p0-01eac0\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let log = computer.write("log.txt", utf16)?;
+    wizard.click("Open a file").await?;
+    wizard.pick_file("Choose a file to explain", &log).await?;
+    wizard.sees("GPU Mali-G78 Driver (DDK) r47p0").await?;
+    wizard.sees("Mali Timeline Yes").await
+}

@@ -1,0 +1,24 @@
+// The body of an asynchronous WebDriver script: draws the page in one theme and lists its faults.
+const [theme, done] = arguments;
+
+// WebDriver can't change the system's theme, so the dark rules are switched by hand.
+window.darkRules ??= [...document.styleSheets]
+  .flatMap((sheet) => [...sheet.cssRules])
+  .filter((rule) => rule.media?.mediaText.includes("prefers-color-scheme"));
+for (const rule of window.darkRules) rule.media.mediaText = theme === "dark" ? "all" : "not all";
+document.documentElement.style.colorScheme = theme;
+
+const overflowing = [...document.querySelectorAll("body, header, nav, main, dialog")]
+  .filter((element) => element.scrollWidth > element.clientWidth + 1)
+  .map((element) => `<${element.localName}> is wider than the room that it has`);
+
+axe.run({ resultTypes: ["violations"], preload: false }).then(
+  ({ violations }) =>
+    done([
+      ...overflowing,
+      ...violations.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html}: ${node.failureSummary}`),
+      ),
+    ]),
+  (error) => done([String(error)]),
+);

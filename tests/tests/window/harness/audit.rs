@@ -1,0 +1,53 @@
+//! How the window looks: accessibility, layout and screenshots.
+
+use std::{env, fs, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::{Wizard, eventually};
+
+impl Wizard {
+    /// Fails on any axe-core violation or sideways overflow, dark or light. If
+    /// `NXREADY_SCREENSHOTS` names a folder, both pictures are saved there under `name`.
+    pub async fn audit(&self, name: &str) -> Result<()> {
+        self.load_axe().await?;
+        for theme in ["dark", "light"] {
+            let script = include_str!("audit.js");
+            let faults = self.driver.execute_async(script, [json!(theme)]).await?;
+            if let Some(folder) = env::var_os("NXREADY_SCREENSHOTS") {
+                let file = Path::new(&folder).join(format!("{name}-{theme}.png"));
+                self.screenshot(&file).await?;
+            }
+            let faults: Vec<String> = faults.convert()?;
+            ensure!(faults.is_empty(), "{name}, {theme}: {faults:#?}");
+        }
+        Ok(())
+    }
+
+    pub async fn screenshot(&self, file: &Path) -> Result<()> {
+        fs::create_dir_all(file.parent().context("no folder")?)?;
+        Ok(self.driver.screenshot(file).await?)
+    }
+
+    pub async fn resize(&self, width: u32, height: u32) -> Result<()> {
+        let size = format!("search --onlyvisible --name ^NX.Ready$ windowsize {width} {height}");
+        eventually(async || {
+            self.desktop.xdotool(size.split(' '))?;
+            let now = self.run_script("return [innerWidth, innerHeight]").await?;
+            ensure!(now == json!([width, height]), "the window is {now}");
+            Ok(())
+        })
+        .await
+    }
+
+    async fn load_axe(&self) -> Result<()> {
+        if self.run_script("return 'axe' in window").await? == json!(false) {
+            let ui = Path::new(env!("CARGO_MANIFEST_DIR")).join("../ui");
+            let axe = fs::read_to_string(ui.join("node_modules/axe-core/axe.min.js"))
+                .context("axe-core is missing: run `npm ci` in ui/")?;
+            self.run_script(&axe).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! The computer on which a wizard runs.
+
+use std::{
+    ffi::OsString,
+    fs,
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use nxready_e2e::{AdbServer, Attached, desktop_path};
+use nxready_sim::{Handset, State};
+use serde_json::json;
+use tempfile::TempDir;
+use thirtyfour::{Capabilities, WebDriver};
+
+use super::{Desktop, Wizard, eventually};
+
+/// What most tests start from: the wizard, open on one handset behind a real adb server.
+pub struct Scene {
+    // The wizard is dropped first, or it would start a server of its own in place of the test's.
+    pub wizard: Wizard,
+    pub handset: Handset,
+    pub computer: Computer,
+    _attached: Attached,
+    pub server: AdbServer,
+}
+
+impl Scene {
+    pub async fn with(state: State) -> Result<Self> {
+        let server = AdbServer::start().await?;
+        let handset = Handset::new(state);
+        let attached = server.attach(&handset).await?;
+        let computer = Computer::using(&server)?;
+        Ok(Self {
+            wizard: computer.open_wizard(&[]).await?,
+            handset,
+            computer,
+            _attached: attached,
+            server,
+        })
+    }
+}
+
+/// It outlives a wizard, so a second one finds what the first left.
+pub struct Computer {
+    home: TempDir,
+    environment: Vec<(OsString, OsString)>,
+}
+
+impl Computer {
+    /// It has adb, but no Streamline.
+    pub fn using(server: &AdbServer) -> Result<Self> {
+        let computer = Self::without_adb(0)?.set("NXREADY_ADB", which::which("adb")?);
+        let settings = server.environment().into_iter();
+        Ok(settings.fold(computer, |computer, (name, value)| {
+            computer.set(name, value)
+        }))
+    }
+
+    /// It can use a server on this loopback port, but never start one.
+    pub fn without_adb(port: u16) -> Result<Self> {
+        let computer = Self {
+            home: tempfile::tempdir()?,
+            environment: Vec::new(),
+        };
+        let (data, studio) = (computer.path("data"), computer.path("studio"));
+        let nowhere = computer.path("nowhere");
+        Ok(computer
+            .set("ADB_SERVER_SOCKET", format!("tcp:127.0.0.1:{port}"))
+            .set("NXREADY_DATA_DIR", data)
+            .set("NXREADY_ADB", nowhere)
+            .set("NXREADY_STREAMLINE", studio))
+    }
+
+    pub fn set(mut self, variable: &str, value: impl Into<OsString>) -> Self {
+        self.environment.push((variable.into(), value.into()));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
+        fs::write(self.path(name), contents)?;
+        Ok(self.path(name))
+    }
+
+    /// A made-up Streamline, whose window is the shell script `gui`.
+    pub fn install_streamline(&self, version: &str, gui: &str) -> Result<()> {
+        let folder = self.path("studio/streamline");
+        fs::create_dir_all(&folder)?;
+        write_script(&folder.join("Streamline"), gui)?;
+        let banner = format!("echo 'Streamline {version} (Build {version}.0)'; echo Arm Limited");
+        write_script(&folder.join("Streamline-cli"), &banner)
+    }
+
+    pub async fn open_wizard(&self, arguments: &[&str]) -> Result<Wizard> {
+        let mut capabilities = Capabilities::new();
+        let options = json!({ "application": desktop_path()?, "args": arguments });
+        capabilities.set("tauri:options", options)?;
+
+        let desktop = Desktop::start(self.home.path(), &self.environment)?;
+        let url = format!("http://127.0.0.1:{}", desktop.driver_port);
+        let connect = async || Ok(WebDriver::new(&url, capabilities.clone()).await?);
+        let driver = eventually(connect).await?;
+        let wizard = Wizard { driver, desktop };
+        wizard.sees_in("nav", "Install Streamline").await?;
+        Ok(wizard)
+    }
+}
+
+fn write_script(path: &Path, body: &str) -> Result<()> {
+    fs::write(path, format!("#!/bin/sh\n{body}\n"))?;
+    Ok(fs::set_permissions(
+        path,
+        fs::Permissions::from_mode(0o755),
+    )?)
+}

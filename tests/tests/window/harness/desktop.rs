@@ -1,0 +1,103 @@
+//! A screen, a session bus and a WebDriver server that belong to one test.
+
+use std::{
+    ffi::{OsStr, OsString},
+    io::{BufRead, BufReader},
+    net::{Ipv4Addr, TcpListener},
+    os::unix::process::CommandExt,
+    path::Path,
+    process::{Child, Command, Stdio},
+};
+
+use anyhow::{Context, Result, ensure};
+
+pub struct Desktop {
+    pub driver_port: u16,
+    display: String,
+    // Dropped in this order: the wizard goes before its bus and its screen.
+    _processes: [ProcessGroup; 3],
+}
+
+impl Desktop {
+    /// The wizard that the driver starts gets `environment`, and `home` for all its user files.
+    pub fn start(home: &Path, environment: &[(OsString, OsString)]) -> Result<Self> {
+        let mut screen = ProcessGroup::spawn(
+            Command::new("Xvfb")
+                .args("-displayfd 1 -nolisten tcp -screen 0 1400x1600x24".split(' ')),
+        )?;
+        let display = format!(":{}", screen.first_line()?);
+        let mut bus = ProcessGroup::spawn(
+            Command::new("dbus-daemon")
+                .args(["--session", "--nofork", "--print-address"])
+                .env("HOME", home),
+        )?;
+
+        let [driver_port, native_port] = free_ports()?;
+        let driver = ProcessGroup::spawn(
+            Command::new("tauri-driver")
+                .args(["--port", &driver_port.to_string()])
+                .args(["--native-port", &native_port.to_string()])
+                .env("DISPLAY", &display)
+                .env("DBUS_SESSION_BUS_ADDRESS", bus.first_line()?)
+                .env("GDK_BACKEND", "x11")
+                .env("NO_AT_BRIDGE", "1")
+                .env("HOME", home)
+                .envs(["CACHE", "CONFIG", "DATA"].map(|kind| (format!("XDG_{kind}_HOME"), home)))
+                .envs(environment.iter().cloned()),
+        )?;
+        Ok(Self {
+            driver_port,
+            display,
+            _processes: [driver, bus, screen],
+        })
+    }
+
+    /// Works what WebDriver can't reach: the system's own dialogs.
+    pub fn xdotool<A: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Result<()> {
+        let output = Command::new("xdotool")
+            .args(arguments)
+            .env("DISPLAY", &self.display)
+            .output()
+            .context("could not run xdotool")?;
+        ensure!(output.status.success(), "xdotool failed: {output:?}");
+        Ok(())
+    }
+}
+
+fn free_ports() -> Result<[u16; 2]> {
+    let bind = || TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
+    let (first, second) = (bind()?, bind()?);
+    Ok([first.local_addr()?.port(), second.local_addr()?.port()])
+}
+
+/// A child and everything that it starts, ended when this is dropped.
+struct ProcessGroup(Child);
+
+impl ProcessGroup {
+    fn spawn(command: &mut Command) -> Result<Self> {
+        command
+            .process_group(0)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let child = command.spawn().with_context(|| {
+            let program = command.get_program().display();
+            format!("could not start {program}; `cargo xtask test` installs it")
+        })?;
+        Ok(Self(child))
+    }
+
+    fn first_line(&mut self) -> Result<String> {
+        let mut line = String::new();
+        BufReader::new(self.0.stdout.as_mut().context("no output")?).read_line(&mut line)?;
+        ensure!(!line.is_empty(), "a desktop service ended as it started");
+        Ok(line.trim().to_owned())
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        let kill = format!("kill -TERM -{}", self.0.id());
+        let _ = Command::new("sh").args(["-c", &kill]).status();
+        let _ = self.0.wait();
+    }
+}

@@ -1,0 +1,177 @@
+//! Opens the real wizard and works it as a user would: by the words on the screen.
+//!
+//! Every action and every expectation is tried again until it holds, since the page is live.
+
+mod audit;
+mod computer;
+mod desktop;
+mod keyboard;
+
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use nxready_e2e::PATIENCE;
+use serde_json::{Value, json};
+use thirtyfour::{By, Key, WebDriver, WebElement};
+
+pub use computer::{Computer, Scene};
+use desktop::Desktop;
+
+pub const MODE: &str = "debug.mali.statistics_mode";
+pub const TRACED: &str = "persist.traced.enable";
+
+/// Tries `attempt` until it succeeds, and gives its last error if it never does.
+pub async fn eventually<T>(attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        match attempt().await {
+            Err(_) if Instant::now() < deadline => {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+pub struct Wizard {
+    driver: WebDriver,
+    desktop: Desktop,
+}
+
+impl Wizard {
+    pub async fn sees(&self, words: &str) -> Result<()> {
+        self.sees_in("body", words).await
+    }
+
+    /// Waits for `words` inside an element that matches the CSS selector `place`.
+    pub async fn sees_in(&self, place: &str, words: &str) -> Result<()> {
+        eventually(async || {
+            let text = self.text_of(place).await?;
+            ensure!(text.contains(words), "no {words:?} in {place}: {text}");
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn stops_seeing(&self, words: &str) -> Result<()> {
+        eventually(async || {
+            let text = self.text_of("body").await?;
+            ensure!(!text.contains(words), "{words:?} is still in: {text}");
+            Ok(())
+        })
+        .await
+    }
+
+    /// Waits until no button is at work and no step is being checked.
+    pub async fn sees_idle(&self) -> Result<()> {
+        eventually(async || {
+            let busy = self.text_of("[aria-busy=true]").await?;
+            ensure!(busy.is_empty(), "still at work: {busy}");
+            ensure!(!self.text_of("nav").await?.contains("Checking"));
+            Ok(())
+        })
+        .await
+    }
+
+    /// Waits for the rail to give a step this status.
+    pub async fn sees_step(&self, step: &str, status: &str) -> Result<()> {
+        self.sees_in("nav", &format!("{step} {status}")).await
+    }
+
+    /// The visible text of all that matches `place`, with each run of white space as one space.
+    pub async fn text_of(&self, place: &str) -> Result<String> {
+        let script = "return [...document.querySelectorAll(arguments[0])]
+            .map((element) => element.innerText).join(' ').replace(/\\s+/g, ' ')";
+        let text = self.driver.execute(script, vec![json!(place)]).await?;
+        Ok(text.convert()?)
+    }
+
+    pub async fn run_script(&self, script: &str) -> Result<Value> {
+        Ok(self.driver.execute(script, []).await?.json().clone())
+    }
+
+    pub async fn go_to(&self, page: &str) -> Result<()> {
+        self.click_in("nav", page).await?;
+        self.sees_in("h1", page).await
+    }
+
+    /// Clicks a control of the open dialog, or else of the page.
+    pub async fn click(&self, name: &str) -> Result<()> {
+        self.click_in("main, dialog", name).await
+    }
+
+    pub async fn click_in(&self, place: &str, name: &str) -> Result<()> {
+        eventually(async || Ok(self.control(place, name).await?.click().await?)).await
+    }
+
+    /// Replaces what a text box holds, by typing.
+    pub async fn fill(&self, label: &str, text: &str) -> Result<()> {
+        eventually(async || {
+            let field = self.control("body", label).await?;
+            field.send_keys(Key::Control + "a").await?;
+            Ok(field.send_keys(Key::Backspace + text).await?)
+        })
+        .await
+    }
+
+    /// Picks from a drop-down list.
+    pub async fn select(&self, label: &str, option: &str) -> Result<()> {
+        let option = By::XPath(format!(".//option[contains(., \"{option}\")]"));
+        eventually(async || {
+            let list = self.control("body", label).await?;
+            Ok(list.find(option.clone()).await?.click().await?)
+        })
+        .await
+    }
+
+    /// Answers the system's file dialog that has this title.
+    pub async fn pick_file(&self, title: &str, path: &Path) -> Result<()> {
+        let find = ["search", "--onlyvisible", "--name", title];
+        let focus = [&find[..], &["windowfocus", "--sync"]].concat();
+        eventually(async || self.desktop.xdotool(&focus)).await?;
+        self.desktop.xdotool(["key", "ctrl+a"])?;
+        self.desktop.xdotool(["type".as_ref(), path])?;
+        // The dialog ignores Return until it has looked the path up.
+        eventually(async || {
+            if self.desktop.xdotool(find).is_ok() {
+                self.desktop.xdotool(["key", "Return"])?;
+                anyhow::bail!("the dialog {title:?} is still open");
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// Closes the window by its shortcut, which does what its close button does.
+    pub async fn close(&self) -> Result<()> {
+        self.press_with_control('q').await
+    }
+
+    /// Clicks a button that ends the wizard, and waits for the window to go.
+    pub async fn leave_by(self, button: &str) -> Result<()> {
+        let control = eventually(async || self.control("dialog", button).await).await?;
+        // The window may go before WebDriver can answer.
+        let _ = control.click().await;
+        eventually(async || {
+            ensure!(self.driver.title().await.is_err(), "the window is open");
+            Ok(())
+        })
+        .await
+    }
+
+    /// The first control in `place` that can be used now and whose name holds `name`.
+    async fn control(&self, place: &str, name: &str) -> Result<WebElement> {
+        let arguments = vec![json!(place), json!(name)];
+        let found = self.driver.execute(include_str!("control.js"), arguments);
+        match found.await?.element() {
+            Ok(control) => Ok(control),
+            Err(error) => {
+                let text = self.text_of(place).await?;
+                Err(error).with_context(|| format!("no control {name:?} in {place}: {text}"))
+            }
+        }
+    }
+}

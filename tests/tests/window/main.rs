@@ -1,0 +1,13 @@
+//! Tests of the real window, through tauri-driver. It has no driver for macOS, and the screen
+//! that each test gets is X11's, so they run on Linux.
+#![cfg(target_os = "linux")]
+
+mod harness;
+
+mod bench;
+mod connecting;
+mod explain;
+mod journey;
+mod restoring;
+mod screenshots;
+mod workload;

@@ -1,0 +1,48 @@
+//! Retakes the pictures in `docs/images` from the demo: `cargo xtask screenshots`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use nxready_sim::profiles;
+
+use crate::connecting::bare_computer;
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "writes to docs/images"]
+async fn retake() -> Result<()> {
+    let computer = bare_computer()?;
+    computer.install_streamline("9.9", "true")?;
+    let wizard = computer.open_wizard(&["--demo"]).await?;
+    let images = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/images");
+    let take = async |name: &str| {
+        wizard.sees_idle().await?;
+        wizard
+            .run_script("document.querySelector('main').scrollTo(0, 0)")
+            .await?;
+        wizard.screenshot(&images.join(name)).await
+    };
+
+    wizard.go_to("Connect a device").await?;
+    wizard.sees_step("GPU and driver", "Passed").await?;
+    take("connect.png").await?;
+
+    wizard.go_to("Perfetto service").await?;
+    wizard.click("Start Perfetto").await?;
+    wizard.sees_step("Perfetto service", "Passed").await?;
+    wizard.go_to("Workload").await?;
+    wizard.click(profiles::NX_APP).await?;
+    wizard.click("Launch").await?;
+    wizard.sees("started and is running").await?;
+    wizard.click("I have seen the ML workload").await?;
+    wizard.go_to("NX statistics").await?;
+    take("wizard.png").await?;
+
+    wizard.click("Prepare and relaunch").await?;
+    wizard.sees("started and is running").await?;
+    wizard.go_to("Capture").await?;
+    take("capture.png").await?;
+
+    wizard.go_to("Bench").await?;
+    wizard.stops_seeing("Checking").await?;
+    take("bench.png").await
+}

@@ -1,0 +1,74 @@
+//! Step 5: apps that are awkward, and installing a build.
+
+use anyhow::Result;
+use nxready_sim::{Package, apk, profiles};
+
+use crate::harness::{MODE, Scene};
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_awkward_app_gets_its_way_forward() -> Result<()> {
+    let scene = Scene::with(profiles::nx_phone()).await?;
+    let (wizard, handset) = (&scene.wizard, &scene.handset);
+    wizard.go_to("Workload").await?;
+
+    wizard.fill("Search", "com.example; reboot").await?;
+    wizard.click("Use this name").await?;
+    wizard.sees_in("[role=alert]", "package name").await?;
+    assert!(!handset.commands().concat().contains("reboot"));
+
+    wizard.fill("Search", profiles::RELEASE_APP).await?;
+    wizard.click("Use this name").await?;
+    wizard.sees("is not debuggable").await?;
+    wizard.audit("5-not-debuggable").await?;
+    wizard.click("Unreal").await?;
+    wizard.sees("For Distribution").await?;
+
+    wizard.fill("Search", "").await?;
+    wizard.click(profiles::CRASHING_APP).await?;
+    wizard.sees("nightlybuild is installed").await?;
+    wizard.click("Launch").await?;
+    wizard.sees("UnsatisfiedLinkError").await?;
+    wizard.sees_step("Workload", "Blocked").await?;
+    wizard.audit("5-crashed").await?;
+
+    wizard.click(profiles::TWO_LAUNCHER_APP).await?;
+    wizard.click("LeakLauncherActivity").await?;
+    wizard.audit("5-two-launchers").await?;
+    wizard.go_to("Capture").await?;
+    wizard.sees_in("table", "LeakLauncherActivity").await?;
+    wizard.click("Prepare and relaunch").await?;
+    wizard.sees("started and is running").await?;
+    let state = handset.state();
+    let app = state.process(profiles::TWO_LAUNCHER_APP).unwrap();
+    assert_eq!(app.prop_at_start(MODE), "2");
+
+    wizard.go_to("Workload").await?;
+    handset.edit(|state| state.install(Package::debuggable(profiles::TWO_LAUNCHER_APP)));
+    wizard.sees("A new build has been installed").await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_installed_build_becomes_the_chosen_app() -> Result<()> {
+    const GAME: &str = "com.example.newgame";
+    let scene = Scene::with(profiles::nx_phone()).await?;
+    let (wizard, handset, computer) = (&scene.wizard, &scene.handset, &scene.computer);
+    let build = computer.write("game.apk", apk::made_up(&Package::debuggable(GAME)))?;
+    computer.write(&format!("main.1.{GAME}.obb"), "data")?;
+    wizard.go_to("Workload").await?;
+
+    let no_room = "INSTALL_FAILED_INSUFFICIENT_STORAGE";
+    handset.edit(|state| state.quirks.install_failure = Some(no_room.into()));
+    wizard.click("Install an APK").await?;
+    wizard.pick_file("Choose an APK", &build).await?;
+    wizard.sees_in("[role=alert]", no_room).await?;
+    wizard.audit("5-install-failed").await?;
+
+    handset.edit(|state| state.quirks.install_failure = None);
+    wizard.click("Install an APK").await?;
+    wizard.pick_file("Choose an APK", &build).await?;
+    wizard
+        .sees(&format!("{GAME} is installed and debuggable"))
+        .await?;
+    wizard.sees("The game needs that data").await?;
+    wizard.audit("5-installed").await
+}

@@ -1,0 +1,53 @@
+<script lang="ts">
+  import { CodeBlock, Segmented } from "../components";
+
+  const TOOLS = ["Gradle", "Unreal", "Unity"] as const;
+  let tool: (typeof TOOLS)[number] = $state("Gradle");
+
+  const GRADLE = `android {
+    buildTypes {
+        create("profiling") {
+            initWith(getByName("release"))
+            isDebuggable = true
+            signingConfig = signingConfigs.getByName("debug")
+            matchingFallbacks += "release"
+        }
+    }
+}`;
+</script>
+
+<p class="muted">
+  Android lets a profiler into an app only if the app was built as debuggable. Builds from a store
+  are not, and “profileable” is not enough.
+</p>
+<Segmented
+  label="Build tool"
+  options={TOOLS.map((value) => ({ value, label: value }))}
+  bind:value={tool}
+/>
+{#if tool === "Gradle"}
+  <p>
+    Any debug build will do. To start from your release settings instead, add this to
+    <code>build.gradle.kts</code> and run <code>./gradlew installProfiling</code>.
+  </p>
+  <CodeBlock what="the build type" text={GRADLE} />
+{:else if tool === "Unreal"}
+  <ol>
+    <li>
+      In <strong>Project Settings › Packaging</strong>, untick <strong>For Distribution</strong>.
+    </li>
+    <li>Set <strong>Build Configuration</strong> to <strong>Development</strong>.</li>
+    <li>
+      Package for Android, and install with the <code>Install_…</code> script beside the APK. It also
+      copies the game’s data.
+    </li>
+  </ol>
+{:else}
+  <ol>
+    <li>
+      Open <strong>File › Build Profiles</strong> (Build Settings, before Unity 6) and choose Android.
+    </li>
+    <li>Tick <strong>Development Build</strong>.</li>
+    <li>Press <strong>Build And Run</strong>, or build the APK and drop it on this window.</li>
+  </ol>
+{/if}

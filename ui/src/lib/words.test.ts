@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { fileName, matches, moment, settingValue, splitCode, withoutCommandHints } from "./words";
+
+test("absent, blank and the word 'blank' are three different values", () => {
+  expect([null, "", "blank"].map(settingValue)).toEqual([
+    { text: "not set", isLiteral: false },
+    { text: "blank", isLiteral: false },
+    { text: "blank", isLiteral: true },
+  ]);
+});
+
+test("white space in a value shows", () => {
+  expect(settingValue("1\n").text).toBe('"1\\n"');
+});
+
+test("only a pair of backticks makes code", () => {
+  expect(splitCode("Run `adb` or `")).toEqual([
+    { text: "Run ", code: false },
+    { text: "adb", code: true },
+    { text: " or `", code: false },
+  ]);
+});
+
+test("hints for our command line go, and adb's stay", () => {
+  const remedy = "Prepare it (`nxready prepare`), or restart adb (`adb kill-server`).";
+  expect(withoutCommandHints(remedy)).toBe("Prepare it, or restart adb (`adb kill-server`).");
+});
+
+test("a time that makes no sense is shown as it came", () => {
+  expect(moment("soon")).toBe("soon");
+  expect(moment("2026-06-15T12:00:00Z")).toContain("Jun 2026");
+});
+
+test("a file's name is found on every system", () => {
+  expect(["C:\\builds\\a.apk", "/builds/a.apk"].map(fileName)).toEqual(["a.apk", "a.apk"]);
+});
+
+test("a search needs all its words, in any order and case", () => {
+  expect(matches(" R56 ultra ", ["Mali-G2-Ultra-NX", null, "r56p0"])).toBe(true);
+  expect(matches("r56 pro", ["Mali-G2-Ultra-NX", "r56p0"])).toBe(false);
+});

@@ -1,0 +1,66 @@
+<script lang="ts">
+  import FolderOpen from "@lucide/svelte/icons/folder-open";
+  import * as api from "../api";
+  import { Button, Card, Notice, Page, ProblemNotice, Sentence, Stats } from "../components";
+  import WhereToFindDriver from "../guides/WhereToFindDriver.svelte";
+  import { fileName } from "../lib/words";
+  import CapabilityTable from "../parts/CapabilityTable.svelte";
+  import { explainer } from "../state/explainer.svelte";
+
+  const { explanation, problem } = $derived(explainer.answer);
+
+  async function pickFile() {
+    const file = await api.pickTextFile();
+    if (file) await explainer.explainFile(file);
+  }
+</script>
+
+<Page
+  title="Explain"
+  lead="Paste or drop anything that names a GPU or a driver, or an error message that puzzles you. No handset is needed, and nothing leaves this computer."
+>
+  {#snippet actions()}<Button icon={FolderOpen} onclick={pickFile}>Open a file…</Button>{/snippet}
+
+  <textarea
+    aria-label="Text to explain"
+    rows="5"
+    spellcheck="false"
+    placeholder={explainer.file ? "" : "Mali-G610 r0p0\nOpenCL 3.0 v1.r44p1-01eac0"}
+    value={explainer.text}
+    oninput={({ currentTarget }) => explainer.explainText(currentTarget.value)}></textarea>
+
+  <div class="stack" aria-live="polite">
+    {#if explainer.file}<p class="muted">From <code>{fileName(explainer.file)}</code></p>{/if}
+    <ProblemNotice {problem} />
+    {#if explanation?.assessments.length}
+      <Card>
+        <Stats
+          stats={[
+            { label: "GPU", value: explanation.gpu },
+            { label: "Driver (DDK)", value: explanation.ddk },
+          ]}
+        />
+        <CapabilityTable assessments={explanation.assessments} />
+      </Card>
+    {:else if explanation && !explanation.found}
+      <Notice tone="caution" title="This names no GPU, driver or message that NX Ready knows" />
+    {/if}
+    {#if explanation?.notes.length}
+      <Card title="Worth knowing">
+        <ul>
+          {#each explanation.notes as note, index (index)}<li><Sentence text={note} /></li>{/each}
+        </ul>
+      </Card>
+    {/if}
+  </div>
+
+  {#if !explanation?.ddk}
+    <Card title="Where to find the driver’s version"><WhereToFindDriver /></Card>
+  {/if}
+</Page>
+
+<style>
+  textarea {
+    font: var(--text-sm) / 1.5 var(--font-mono);
+  }
+</style>

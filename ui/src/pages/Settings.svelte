@@ -1,0 +1,86 @@
+<script lang="ts">
+  import { getVersion } from "@tauri-apps/api/app";
+  import * as api from "../api";
+  import { Button, Card, Checkbox, Field, Link, Page, ProblemNotice } from "../components";
+  import { LINKS } from "../lib/links";
+  import { messages } from "../lib/messages.svelte";
+  import { Task } from "../lib/task.svelte";
+  import { live } from "../state/live.svelte";
+
+  const { server } = $derived(live.snapshot);
+  const chosenServer = $derived(live.snapshot.preferences.server);
+  let address = $derived(chosenServer ?? "");
+  let redact = $state(true);
+  const task = new Task({ inline: true });
+
+  function onsubmit(event: SubmitEvent) {
+    event.preventDefault();
+    void task.run(() => api.chooseServer(address));
+  }
+
+  async function saveBundle() {
+    const file = await api.saveBundle(redact);
+    if (file) messages.succeed(`Saved ${file}`);
+  }
+</script>
+
+<Page
+  title="Settings and help"
+  lead="Where NX Ready finds handsets, and what to send when you ask for help."
+>
+  <Card title="adb server">
+    {#if live.isDemo}
+      <p class="muted">The demo uses no adb server. Leave the demo to change this.</p>
+    {:else}
+      <p class="muted">
+        To use a lab’s handsets, name the computer that they are plugged into. Leave it blank for
+        this computer’s server, or the one in <code>ADB_SERVER_SOCKET</code>.
+      </p>
+      <form class="row bottom" {onsubmit}>
+        <Field label="Server address" placeholder="tcp:lab.example:5037" bind:value={address} />
+        <Button type="submit" busy={task.running}>Use this server</Button>
+      </form>
+      <ProblemNotice problem={task.problem} />
+      <p role="status">
+        The server at <code>{server.address}</code>
+        {server.state === "up" ? "is answering." : "is not answering."}
+      </p>
+      <div class="row">
+        <p class="grow">
+          {#if server.adb_program}adb is <code>{server.adb_program}</code>{:else}adb was not found.{/if}
+        </p>
+        <Button onclick={api.chooseAdb}>Choose adb…</Button>
+      </div>
+    {/if}
+  </Card>
+
+  <Card title="Support bundle">
+    <p class="muted">One zip file with a report, every command and reply, and the log.</p>
+    <Checkbox bind:checked={redact}>
+      Replace serial numbers, addresses, and the names of people, computers and other apps
+    </Checkbox>
+    <div class="row">
+      <Button onclick={saveBundle}>Save a bundle…</Button>
+      <Button variant="quiet" onclick={api.showLog}>Show the log</Button>
+    </div>
+  </Card>
+
+  <Card title="Demo">
+    <div class="row">
+      <p class="grow muted">
+        Six simulated handsets, to see every step without touching a real one.
+      </p>
+      <Button onclick={() => api.setDemo(!live.isDemo)}>
+        {live.isDemo ? "Leave the demo" : "Start the demo"}
+      </Button>
+    </div>
+  </Card>
+
+  <Card title="About">
+    <p class="muted">
+      NX Ready {#await getVersion() then version}{version}{/await}, under the MIT or Apache-2.0
+      licence. It follows Arm’s <Link href={LINKS.nxGuide}>guide to profiling NX workloads</Link>,
+      but is not an Arm product.
+    </p>
+  </Card>
+</Page>

@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import type { Backup, HandsetRow } from "../../bindings";
+import { benchRows, filtered, sorted, type BenchRow } from "./rows";
+
+const handset = (name: string, more: Partial<HandsetRow>) =>
+  ({ id: name, name, ...more }) as HandsetRow;
+const names = (rows: BenchRow[]) => rows.map(({ name }) => name).join(" ");
+
+const rows = benchRows(
+  [
+    handset("new", { ddk: "r56p0", verdict: "preparable" }),
+    handset("unread", { ddk: null, verdict: null }),
+    handset("old", { ddk: "r7p0", verdict: "blocked" }),
+    handset("fine", { ddk: "r57p0", verdict: "ready" }),
+  ],
+  [],
+  [],
+);
+
+test("drivers sort by number, and unread ones come last either way", () => {
+  expect(names(sorted(rows, { column: "Driver", descending: false }))).toBe("old new fine unread");
+  expect(names(sorted(rows, { column: "Driver", descending: true }))).toBe("fine new old unread");
+});
+
+test("verdicts sort from the best to the worst", () => {
+  expect(names(sorted(rows, { column: "Verdict", descending: false }))).toBe("fine new old unread");
+});
+
+test("the search and the verdict must both match", () => {
+  expect(names(filtered(rows, "r5", "any"))).toBe("new fine");
+  expect(names(filtered(rows, "r5", "ready"))).toBe("fine");
+});
+
+test("a rostered handset that left with open changes has one row", () => {
+  const backup = { id: "file", serial: "A1", adb_serial: "A1", model: "Phone" } as Backup;
+  const roster = [
+    { serial: "A1", name: "Top" },
+    { serial: "B2", name: null },
+  ];
+  expect(names(benchRows([], [backup], roster))).toBe("Top B2");
+});

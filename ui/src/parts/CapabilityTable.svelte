@@ -1,0 +1,39 @@
+<!-- @component What a GPU and its driver are good for, and why. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { Assessment } from "../bindings";
+  import { Badge, Sentence } from "../components";
+  import { CAPABILITY } from "./looks";
+  import { GOAL_TITLE } from "./titles";
+
+  let { assessments, action }: { assessments: Assessment[]; action?: Snippet<[Assessment]> } =
+    $props();
+</script>
+
+<table aria-label="What can be captured">
+  <tbody>
+    {#each assessments as assessment (assessment.goal)}
+      <tr>
+        <th scope="row">{GOAL_TITLE[assessment.goal]}</th>
+        <td><Badge look={CAPABILITY[assessment.capability]} /></td>
+        <td class="reason muted" title="Requirements from: {assessment.source}">
+          <Sentence text={assessment.reason} />
+          {#if assessment.caution}<span data-tone="caution">{assessment.caution}</span>{/if}
+        </td>
+        {#if action}<td>{@render action(assessment)}</td>{/if}
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  th {
+    white-space: nowrap;
+  }
+  .reason {
+    width: 100%;
+  }
+  span {
+    color: var(--tone);
+  }
+</style>

@@ -1,0 +1,18 @@
+<script lang="ts">
+  import * as api from "../api";
+  import { ConfirmButton } from "../components";
+  import type { Online } from "../state/live.svelte";
+
+  let { handset, onstopped }: { handset: Online; onstopped?: () => void } = $props();
+</script>
+
+<ConfirmButton
+  label="Stop gatord"
+  question="Stop gatord on {handset.name}?"
+  onconfirm={() => api.stopCapture(handset.id).then(onstopped)}
+>
+  <p>
+    gatord is Streamline’s helper on the handset. If someone is capturing now, their capture ends
+    and may be lost. Stop it only if it is left over from a capture that died.
+  </p>
+</ConfirmButton>

@@ -1,0 +1,33 @@
+<!-- @component Draws its children for the chosen handset, or else says why there is none. -->
+<script lang="ts">
+  import Smartphone from "@lucide/svelte/icons/smartphone";
+  import Unplug from "@lucide/svelte/icons/unplug";
+  import type { Snippet } from "svelte";
+  import { Button, EmptyState, Sentence } from "../components";
+  import { live, type Online } from "../state/live.svelte";
+  import { navigation } from "../state/navigation.svelte";
+  import DemoOffer from "./DemoOffer.svelte";
+
+  let { children }: { children: Snippet<[Online]> } = $props();
+
+  const obstacle = $derived(live.check("connection") ?? live.check("adb"));
+  // Children keep the last handset, so work that ends after an unplug can still read it.
+  let last: Online | undefined;
+  const handset = $derived.by(() => {
+    last = live.handset ?? last;
+    return last;
+  });
+</script>
+
+{#if live.handset && handset}
+  {#key handset.id}{@render children(handset)}{/key}
+{:else}
+  <EmptyState icon={live.snapshot.chosen ? Unplug : Smartphone} title="Waiting for a handset">
+    {#if obstacle}<Sentence text={obstacle.finding} />{/if}
+    This page fills in by itself once one is ready.
+    {#snippet actions()}
+      <Button variant="primary" onclick={() => navigation.go("connect")}>Connect a device</Button>
+      <DemoOffer />
+    {/snippet}
+  </EmptyState>
+{/if}

@@ -1,0 +1,99 @@
+<script lang="ts">
+  import Undo2 from "@lucide/svelte/icons/undo-2";
+  import * as api from "../api";
+  import type { Goal, HandsetRow } from "../bindings";
+  import { Button, Select } from "../components";
+  import { settingValue } from "../lib/words";
+  import { GOAL_TITLE } from "../parts/titles";
+  import { live } from "../state/live.svelte";
+  import { navigation } from "../state/navigation.svelte";
+
+  /** Stands in the list for the chosen handset while it is away. No id is blank. */
+  const AWAY = "";
+  const GOALS = Object.entries(GOAL_TITLE).map(([value, label]) => ({
+    value: value as Goal,
+    label,
+  }));
+
+  const { chosen, handsets, preferences } = $derived(live.snapshot);
+
+  function label({ id, name }: HandsetRow): string {
+    const hasNamesake = handsets.some((other) => other.name === name && other.id !== id);
+    return hasNamesake ? `${name} (${id})` : name;
+  }
+  const options = $derived([
+    ...(chosen && !chosen.id ? [{ value: AWAY, label: `${chosen.name} (not connected)` }] : []),
+    ...handsets.map((row) => ({ value: row.id, label: label(row) })),
+  ]);
+
+  const row = $derived(handsets.find(({ id }) => id === chosen?.id));
+  const open = $derived(row?.open_changes ?? []);
+  const plan = $derived(
+    open.map(
+      ({ name, written, before }) =>
+        `${name}: ${settingValue(written).text} → ${settingValue(before).text}`,
+    ),
+  );
+
+  /** Someone else's changes, and a damaged record, are shown first rather than acted on. */
+  async function restore() {
+    await navigation.go("restore");
+    if (row && open.length && !row.is_someone_elses && !row.is_journal_damaged) {
+      await api.restoreSettings(row.id);
+    }
+  }
+</script>
+
+<div class="bar">
+  <div class="handset">
+    <Select
+      label="Handset"
+      value={chosen ? (chosen.id ?? AWAY) : null}
+      {options}
+      placeholder={handsets.length ? "Choose one" : "None connected"}
+      dimmed={!chosen?.is_online}
+      onchange={(value) => value !== AWAY && api.choose({ kind: "handset", value })}
+    />
+  </div>
+  <div class="goal">
+    <Select
+      label="Goal"
+      value={preferences.goal}
+      options={GOALS}
+      onchange={(value) => api.choose({ kind: "goal", value })}
+    />
+  </div>
+  <Button icon={Undo2} title={plan.join("\n") || "No open changes"} onclick={restore}>
+    Restore settings
+    <span class="count" data-tone={open.length ? "accent" : "neutral"}>{open.length}</span>
+    <span class="visually-hidden">open</span>
+  </Button>
+</div>
+
+<style>
+  .bar {
+    display: flex;
+    align-items: center;
+    gap: var(--space-3);
+    padding: 0.6875rem var(--space-4);
+    border-bottom: 1px solid var(--border);
+    background: var(--surface);
+  }
+  .handset {
+    flex: 0 1 20rem;
+    min-width: 0;
+  }
+  .goal {
+    flex: none;
+    margin-right: auto;
+  }
+  .count {
+    min-width: 1.25rem;
+    border-radius: 1rem;
+    background: var(--tone-soft);
+    color: var(--tone);
+    font-size: var(--text-xs);
+    font-weight: 600;
+    text-align: center;
+  }
+</style>

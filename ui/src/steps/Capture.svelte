@@ -1,0 +1,123 @@
+<script lang="ts">
+  import ExternalLink from "@lucide/svelte/icons/external-link";
+  import * as api from "../api";
+  import { Button, Card, CopyButton, Notice, Sentence } from "../components";
+  import ReadingACapture from "../guides/ReadingACapture.svelte";
+  import { messages } from "../lib/messages.svelte";
+  import KeepAwake from "../parts/KeepAwake.svelte";
+  import Relaunch from "../parts/Relaunch.svelte";
+  import ReportButton from "../parts/ReportButton.svelte";
+  import { live, type Online } from "../state/live.svelte";
+  import { navigation } from "../state/navigation.svelte";
+
+  let { handset }: { handset: Online } = $props();
+
+  const { handsets, steps, preferences } = $derived(live.snapshot);
+  const sheet = $derived(handset.capture);
+  const row = $derived(handsets.find(({ id }) => id === handset.id));
+  const reasonStep = $derived(steps.find(({ step }) => step === row?.reason_step));
+
+  const picks = $derived(
+    [
+      { label: "Device", value: sheet.device, hint: "Start view › Android (adb)" },
+      { label: "App", value: sheet.package, otherwise: "Choose one in step 5" },
+      { label: "Activity", value: sheet.activity, hint: "Override activity" },
+      { label: "Arguments", value: sheet.arguments },
+      {
+        label: "Template",
+        value: sheet.template,
+        hint: "Use advanced mode › Select counters",
+        otherwise: "The one that is named after this GPU",
+      },
+      { label: "Timeline counter", value: sheet.timeline_counter, hint: "Must be in the list" },
+      { label: "Your note", value: sheet.note },
+    ].filter(({ value, otherwise }) => value || otherwise),
+  );
+
+  async function openStreamline() {
+    await api.openStreamline();
+    messages.succeed("Streamline is starting. It stays open if you close NX Ready.");
+  }
+</script>
+
+{#if handset.verdict === "ready"}
+  {#if sheet.package}<Notice tone="good" title="{handset.name} is ready to capture" />{/if}
+{:else if handset.verdict && row?.reason}
+  <Notice
+    tone={handset.verdict === "blocked" ? "bad" : "caution"}
+    title={handset.verdict === "unknown" ? "A capture may not work" : "Not ready to capture yet"}
+  >
+    <p><Sentence text={row.reason.finding} /></p>
+    {#snippet actions()}
+      {#if reasonStep}
+        <Button onclick={() => navigation.go(reasonStep.step)}>
+          Go to step {steps.indexOf(reasonStep) + 1}
+        </Button>
+      {/if}
+    {/snippet}
+  </Notice>
+{/if}
+
+<Relaunch {handset} />
+
+<Card title="What to pick in Streamline">
+  {#snippet aside()}
+    <ReportButton ids={[handset.id]} />
+    <Button
+      variant={handset.verdict === "ready" ? "primary" : "secondary"}
+      icon={ExternalLink}
+      onclick={openStreamline}
+    >
+      Open Streamline
+    </Button>
+  {/snippet}
+  <table aria-label="What to pick">
+    <tbody>
+      {#each picks as { label, value, hint, otherwise } (label)}
+        <tr>
+          <th scope="row">{label}</th>
+          <td class="value">
+            {#if value}<code>{value}</code>{:else}<em class="muted">{otherwise}</em>{/if}
+            {#if hint}<span class="muted">{hint}</span>{/if}
+          </td>
+          <td>
+            {#if value}<CopyButton text={value} what={label.toLowerCase()} />{/if}
+          </td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+  <p class="muted">
+    {#if preferences.goal === "nx"}
+      In Capture settings, leave <strong>GPU Timeline layer driver</strong> on Auto.
+    {/if}
+    Unlock the handset and start the capture. Streamline launches the app: run your workload for about
+    30 seconds.
+  </p>
+</Card>
+
+<KeepAwake {handset} />
+<ReadingACapture goal={preferences.goal} />
+
+<style>
+  th,
+  td {
+    height: 2.4rem;
+    padding-block: 0.125rem;
+  }
+  th {
+    white-space: nowrap;
+  }
+  .value {
+    width: 100%;
+    padding-right: 0;
+  }
+  .value span {
+    float: right;
+    margin-left: var(--space-3);
+    font-size: var(--text-xs);
+  }
+  code {
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,48 @@
+<!-- @component News that matters whichever step is open. -->
+<script lang="ts">
+  import type { Step } from "../bindings";
+  import { Button, Notice, ProblemNotice } from "../components";
+  import { byline, count } from "../lib/words";
+  import { live } from "../state/live.svelte";
+  import { navigation } from "../state/navigation.svelte";
+
+  let { step }: { step: Step } = $props();
+
+  const { absent, problems } = $derived(live.snapshot);
+  const journal = $derived(live.handset?.journal);
+</script>
+
+{#snippet review()}
+  <Button onclick={() => navigation.go("restore")}>Review and restore</Button>
+{/snippet}
+
+{#each problems as problem, index (index)}<ProblemNotice {problem} />{/each}
+{#each live.handset?.warnings ?? [] as warning, index (index)}
+  <Notice tone="caution" title={warning} />
+{/each}
+
+{#if live.handset?.was_reset_by_reboot}
+  <Notice tone="caution" title="The handset has restarted, so NX statistics are off again">
+    <p>Switch them on again in step 6 before your next capture.</p>
+  </Notice>
+{/if}
+
+{#if step !== "restore"}
+  {#if journal?.damage.length}
+    <Notice tone="bad" title="The record of this handset’s changes is damaged" actions={review}>
+      <p>NX Ready changes nothing on it until that is settled.</p>
+    </Notice>
+  {:else if journal?.is_someone_elses}
+    <Notice title="Someone else has prepared this handset" actions={review}>
+      {#if journal.opened}<p>
+          Changed by {byline(journal.opened)}. They may still be using it.
+        </p>{/if}
+    </Notice>
+  {/if}
+  {#if absent.length && (step === "streamline" || step === "connect")}
+    <Notice
+      title="Changes are still open on {count(absent.length, 'disconnected handset')}"
+      actions={review}
+    />
+  {/if}
+{/if}

@@ -1,0 +1,14 @@
+<script lang="ts">
+  import CheckCard from "../parts/CheckCard.svelte";
+  import FixButton from "../parts/FixButton.svelte";
+  import { live, type Online } from "../state/live.svelte";
+
+  let { handset }: { handset: Online } = $props();
+  const isWanted = $derived(live.check("perfetto")?.status !== "skip");
+</script>
+
+<CheckCard id="perfetto">
+  {#if isWanted}
+    <FixButton {handset} fix={live.fix("start_perfetto")}>Start Perfetto</FixButton>
+  {/if}
+</CheckCard>

@@ -1,0 +1,72 @@
+<script lang="ts">
+  import * as api from "../api";
+  import type { Mode } from "../bindings";
+  import { Badge, Button, Choice, Notice } from "../components";
+  import CheckCard from "../parts/CheckCard.svelte";
+  import FixButton from "../parts/FixButton.svelte";
+  import { CURRENT } from "../parts/looks";
+  import Relaunch from "../parts/Relaunch.svelte";
+  import { live, type Online } from "../state/live.svelte";
+
+  let { handset }: { handset: Online } = $props();
+
+  const MODES: { mode: Mode; title: string; detail: string }[] = [
+    {
+      mode: "0",
+      title: "Mode 0: off",
+      detail: "The driver records nothing about the accelerator.",
+    },
+    {
+      mode: "1",
+      title: "Mode 1: cycles",
+      detail: "How many cycles each section of a graph takes.",
+    },
+    {
+      mode: "2",
+      title: "Mode 2: counters",
+      detail: "Counters for each unit of the accelerator. Arm’s guide uses this one.",
+    },
+  ];
+
+  // Picking a mode only shows what would be written; the button writes it.
+  let wanted = $state(live.snapshot.preferences.mode);
+  const fix = $derived(
+    handset.fixes.find(({ action }) => action.kind === "set_mode" && action.mode === wanted),
+  );
+  const apply = () => api.toggleNxStatistics(handset.id, wanted);
+</script>
+
+<CheckCard id="statistics">
+  {#if live.check("statistics")?.status !== "skip"}
+    <div class="stack tight" role="radiogroup" aria-label="Statistics mode">
+      {#each MODES as { mode, title, detail } (mode)}
+        <Choice
+          group="mode"
+          {title}
+          {detail}
+          chosen={mode === wanted}
+          onchoose={() => (wanted = mode)}
+        >
+          {#if mode === handset.mode}<Badge look={CURRENT} />{/if}
+        </Choice>
+      {/each}
+    </div>
+    <FixButton {handset} {fix} {apply}>Set mode {wanted}</FixButton>
+  {/if}
+  {#if handset.workload.needs_restart}
+    <Notice tone="caution" title="The app is still running with the old mode">
+      <p>The driver reads the mode only when the app starts.</p>
+      {#snippet actions()}
+        <Button onclick={() => api.launchApp(handset.id)}>Restart the app</Button>
+      {/snippet}
+    </Notice>
+  {/if}
+</CheckCard>
+
+<CheckCard id="layers">
+  <FixButton {handset} fix={live.fix("clear_layers")} variant="secondary">
+    Set layers aside
+  </FixButton>
+</CheckCard>
+
+<Relaunch {handset} />

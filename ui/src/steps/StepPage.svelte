@@ -1,0 +1,53 @@
+<!-- @component The frame around each step. -->
+<script lang="ts">
+  import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import ArrowRight from "@lucide/svelte/icons/arrow-right";
+  import { STEPS } from ".";
+  import type { StepView } from "../bindings";
+  import { Button, Page, Waiting } from "../components";
+  import WithHandset from "../parts/WithHandset.svelte";
+  import { live } from "../state/live.svelte";
+  import { navigation } from "../state/navigation.svelte";
+  import HandsetNotices from "./HandsetNotices.svelte";
+
+  let { view }: { view: StepView } = $props();
+
+  const order = $derived(live.snapshot.steps.map(({ step }) => step));
+  const index = $derived(order.indexOf(view.step));
+  const [previous, next] = $derived([order[index - 1], order[index + 1]]);
+  const page = $derived(STEPS[view.step]);
+</script>
+
+<Page eyebrow="Step {index + 1} of {order.length}" title={page.title} lead={page.lead}>
+  <HandsetNotices step={view.step} />
+  {#if "body" in page}
+    <page.body />
+  {:else}
+    {const Body = $derived(page.bodyForHandset)}
+    <WithHandset>
+      {#snippet children(handset)}<Body {handset} />{/snippet}
+    </WithHandset>
+  {/if}
+  {#if view.status === "checking"}<Waiting>Checking…</Waiting>{/if}
+
+  <div class="row onward">
+    {#if previous}
+      <Button variant="quiet" icon={ArrowLeft} onclick={() => navigation.go(previous)}>Back</Button>
+    {/if}
+    <span class="grow"></span>
+    {#if next}
+      <Button
+        variant={view.status === "pass" ? "primary" : "secondary"}
+        onclick={() => navigation.go(next)}
+      >
+        Next: {STEPS[next].title}<ArrowRight size={15} />
+      </Button>
+    {/if}
+  </div>
+</Page>
+
+<style>
+  .onward {
+    margin-top: var(--space-2);
+  }
+</style>

@@ -1,0 +1,71 @@
+// The eight steps. The engine gives their order and their statuses.
+
+import type { Component } from "svelte";
+import type { Step, StepStatus } from "../bindings";
+import type { Look } from "../components";
+import { STATUS } from "../parts/looks";
+import type { Online } from "../state/live.svelte";
+import Capture from "./Capture.svelte";
+import Connect from "./connect/Connect.svelte";
+import Gpu from "./Gpu.svelte";
+import Perfetto from "./Perfetto.svelte";
+import Restore from "./restore/Restore.svelte";
+import Statistics from "./Statistics.svelte";
+import Streamline from "./Streamline.svelte";
+import Workload from "./workload/Workload.svelte";
+
+type StepPage = {
+  title: string;
+  lead: string;
+  /** Where a status's usual word would mislead. */
+  words?: Partial<Record<StepStatus, string>>;
+} & ({ body: Component } | { bodyForHandset: Component<{ handset: Online }> });
+
+export const STEPS: Record<Step, StepPage> = {
+  streamline: {
+    title: "Install Streamline",
+    lead: "Streamline is Arm’s profiler. These eight steps get an Android handset ready for it, and put the handset’s settings back afterwards.",
+    body: Streamline,
+  },
+  connect: {
+    title: "Connect a device",
+    lead: "Plug in a handset, or pair one over Wi-Fi. It appears here by itself.",
+    body: Connect,
+  },
+  perfetto: {
+    title: "Perfetto service",
+    lead: "The GPU’s timeline reaches Streamline through Perfetto, Android’s tracing service. Some makers ship it switched off.",
+    bodyForHandset: Perfetto,
+  },
+  gpu: {
+    title: "GPU and driver",
+    lead: "What can be captured depends on the GPU and on the version of Arm’s driver, the DDK.",
+    bodyForHandset: Gpu,
+  },
+  workload: {
+    title: "Workload",
+    lead: "Choose the app to profile, and run it once to see that it works.",
+    bodyForHandset: Workload,
+  },
+  statistics: {
+    title: "NX statistics",
+    lead: "The driver measures the neural accelerator only if it is told to before the app starts.",
+    bodyForHandset: Statistics,
+  },
+  capture: {
+    title: "Capture",
+    lead: "Open Streamline and pick what is shown here. The handset stays prepared until you restore it.",
+    words: { pass: "Ready" },
+    bodyForHandset: Capture,
+  },
+  restore: {
+    title: "Restore settings",
+    lead: "Every setting that NX Ready changed goes back to the value that it found.",
+    words: { pass: "Done", skip: "Clean", warn: "Conflict" },
+    body: Restore,
+  },
+};
+
+export function stepLook(step: Step, status: StepStatus): Look {
+  return { ...STATUS[status], word: STEPS[step].words?.[status] ?? STATUS[status].word };
+}

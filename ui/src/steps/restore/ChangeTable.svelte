@@ -1,0 +1,63 @@
+<!-- @component Each change with its original value, ours, and what became of it. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { Change } from "../../bindings";
+  import { Badge, Sentence } from "../../components";
+  import { OUTCOME } from "../../parts/looks";
+  import SettingValue from "../../parts/SettingValue.svelte";
+
+  interface Props {
+    changes: Change[];
+    /** Only a connected handset has a present value. */
+    showsPresent?: boolean;
+    /** The buttons that settle a conflict. */
+    conflict?: Snippet<[Change]>;
+  }
+
+  let { changes, showsPresent = false, conflict }: Props = $props();
+</script>
+
+<table aria-label="Changes">
+  <thead>
+    <tr>
+      <th scope="col">Setting</th>
+      <th scope="col">Original</th>
+      <th scope="col">Ours</th>
+      {#if showsPresent}<th scope="col">Now</th>{/if}
+      <th scope="col">Status</th>
+    </tr>
+  </thead>
+  <tbody>
+    {#each changes as change, index (index)}
+      <tr>
+        <th scope="row">{change.title}<br /><code class="muted">{change.name}</code></th>
+        <td><SettingValue value={change.before} /></td>
+        <td><SettingValue value={change.written} /></td>
+        {#if showsPresent}<td><SettingValue value={change.present} /></td>{/if}
+        <td><Badge look={OUTCOME[change.outcome]} /></td>
+      </tr>
+      {#if change.reason}
+        <tr class="reason">
+          <td colspan={showsPresent ? 5 : 4}>
+            <div class="row">
+              <p class="grow"><Sentence text={change.reason} /></p>
+              {#if change.outcome === "conflict"}{@render conflict?.(change)}{/if}
+            </div>
+          </td>
+        </tr>
+      {/if}
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  code {
+    font-weight: 400;
+  }
+  .reason {
+    border: 0;
+  }
+  .reason td {
+    padding-top: 0;
+  }
+</style>

@@ -1,0 +1,122 @@
+<!-- @component The chosen handset's changes, and how the last restore went. -->
+<script lang="ts">
+  import ShieldCheck from "@lucide/svelte/icons/shield-check";
+  import Undo2 from "@lucide/svelte/icons/undo-2";
+  import * as api from "../../api";
+  import type { Change, OnConflict } from "../../bindings";
+  import {
+    Button,
+    Card,
+    ConfirmButton,
+    EmptyState,
+    Notice,
+    ProblemNotice,
+    Sentence,
+  } from "../../components";
+  import { byline, count } from "../../lib/words";
+  import EvidenceList from "../../parts/EvidenceList.svelte";
+  import StopCapture from "../../parts/StopCapture.svelte";
+  import type { Online } from "../../state/live.svelte";
+  import ChangeTable from "./ChangeTable.svelte";
+
+  let { handset }: { handset: Online } = $props();
+
+  const { journal, last_restore: last, open_changes: open } = $derived(handset);
+  const lastChanges = $derived(last?.changes ?? []);
+
+  /** The journal knows only that a change is open; the last restore knows that it was refused. */
+  const explained = (change: Change) =>
+    lastChanges.find(
+      ({ name, outcome }) =>
+        name === change.name && outcome === "refused" && change.outcome === "open",
+    ) ?? change;
+  const isSettled = ({ name }: Change) => !journal?.changes.some((change) => change.name === name);
+  const changes = $derived([
+    ...(journal?.changes ?? []).map(explained),
+    ...lastChanges.filter(isSettled),
+  ]);
+
+  const restore = (onConflict?: OnConflict, only?: string) =>
+    api.restoreSettings(handset.id, { onConflict, only });
+</script>
+
+{#snippet forget(label: string)}
+  <ConfirmButton
+    {label}
+    question="Give up restoring {handset.name}?"
+    onconfirm={() => api.forgetChanges(handset.id)}
+  >
+    <p>Its settings stay as they are now, and NX Ready can no longer put them back.</p>
+  </ConfirmButton>
+{/snippet}
+
+<ProblemNotice problem={handset.journal_error} />
+
+{#each journal?.damage ?? [] as damage (damage.path)}
+  <Notice tone="bad" title={damage.finding}>
+    <p><Sentence text={damage.remedy} /></p>
+    {#snippet actions()}
+      {#if damage.has_other_copy}
+        <Button variant="primary" onclick={() => restore("force")}>
+          Restore from the whole copy
+        </Button>
+      {/if}
+      {@render forget("Set the file aside")}
+    {/snippet}
+  </Notice>
+{/each}
+
+{#if handset.is_capturing}
+  <Notice tone="caution" title="A capture seems to be running">
+    <p>
+      NX Ready leaves alone the settings that a capture uses. Let it finish, then restore again.
+    </p>
+    {#snippet actions()}<StopCapture {handset} />{/snippet}
+  </Notice>
+{/if}
+
+{#if journal && !journal.damage.length && !open}
+  <EmptyState
+    icon={ShieldCheck}
+    tone="good"
+    title={lastChanges.length ? "Nothing is left to restore" : "Nothing to restore"}
+  >
+    NX Ready has no open changes on {handset.name}. Developer options and installed apps are yours,
+    and stay.
+  </EmptyState>
+{/if}
+
+{#if changes.length}
+  <Card
+    title={open ? `${count(open, "open change")} on ${handset.name}` : "What became of each change"}
+  >
+    {#snippet aside()}
+      {#if open && !journal?.damage.length}
+        {@render forget("Forget")}
+        <Button
+          variant="primary"
+          icon={Undo2}
+          busy={handset.busy?.kind === "restoring"}
+          onclick={() => restore()}
+        >
+          Restore all
+        </Button>
+      {/if}
+    {/snippet}
+    {#if open && journal?.opened}
+      <p class="muted">
+        Changed by {byline(journal.opened)}.
+        {#if journal.is_someone_elses}They may still be using it.{/if}
+      </p>
+    {/if}
+    <ChangeTable {changes} showsPresent>
+      {#snippet conflict({ name })}
+        <Button onclick={() => restore("force", name)}>Restore anyway</Button>
+        <Button onclick={() => restore("keep", name)}>Keep</Button>
+      {/snippet}
+    </ChangeTable>
+    <EvidenceList evidence={last?.evidence ?? []} />
+  </Card>
+{/if}
+
+{#each last?.notes ?? [] as note, index (index)}<Notice title={note} />{/each}

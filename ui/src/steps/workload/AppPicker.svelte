@@ -1,0 +1,85 @@
+<script lang="ts">
+  import PackagePlus from "@lucide/svelte/icons/package-plus";
+  import RotateCw from "@lucide/svelte/icons/rotate-cw";
+  import type { Snippet } from "svelte";
+  import * as api from "../../api";
+  import { Button, Card, Choice, Field, ProblemNotice, Waiting } from "../../components";
+  import { Task } from "../../lib/task.svelte";
+  import { matches } from "../../lib/words";
+  import { install } from "../../state/install.svelte";
+  import { live, type Online } from "../../state/live.svelte";
+
+  let { handset, children }: { handset: Online; children: Snippet } = $props();
+
+  let search = $state("");
+  const task = new Task({ inline: true });
+
+  const chosen = $derived(live.snapshot.preferences.package);
+  const listed = $derived(handset.workload.apps?.map((app) => app.package));
+  /** A typed name stays in the list while it is the chosen one. */
+  const names = $derived([...new Set([...(listed ?? []), ...(chosen ? [chosen] : [])])]);
+  const found = $derived(names.filter((name) => matches(search, [name])));
+
+  const choose = (value: string) => task.run(() => api.choose({ kind: "package", value }));
+
+  function onsubmit(event: SubmitEvent) {
+    event.preventDefault();
+    const [only, ...others] = found;
+    if (search.trim()) void choose(only && !others.length ? only : search);
+  }
+
+  async function pickApk() {
+    const apk = await api.pickApk();
+    if (apk) await install.run(handset.id, apk);
+  }
+</script>
+
+<Card title="Debuggable apps">
+  {#snippet aside()}
+    <Button
+      variant="quiet"
+      icon={RotateCw}
+      title="List the apps again"
+      onclick={() => api.reloadApps(handset.id)}
+    />
+    <Button icon={PackagePlus} title="Or drop one on this window" onclick={pickApk}>
+      Install an APK…
+    </Button>
+  {/snippet}
+
+  <form class="row bottom" {onsubmit}>
+    <Field
+      label="Search, or type a package name"
+      placeholder="com.example.game"
+      bind:value={search}
+    />
+    {#if search.trim() && !found.length}<Button type="submit" variant="primary">
+        Use this name
+      </Button>{/if}
+  </form>
+  <ProblemNotice problem={task.problem ?? handset.workload.apps_error} />
+
+  {#if found.length}
+    <div class="stack tight apps" role="radiogroup" aria-label="App">
+      {#each found as name (name)}
+        <Choice group="app" title={name} chosen={name === chosen} onchoose={() => choose(name)} />
+      {/each}
+    </div>
+  {/if}
+  {#if !listed && !handset.workload.apps_error}
+    <Waiting>Listing the apps…</Waiting>
+  {:else if listed && !found.length}
+    <p class="muted">
+      {listed.length ? "No debuggable app matches." : "This handset has no debuggable app."}
+      You can drop an APK on this window to install it.
+    </p>
+  {/if}
+  {@render children()}
+</Card>
+
+<style>
+  .apps {
+    max-height: 14.5rem;
+    overflow-y: auto;
+  }
+</style>

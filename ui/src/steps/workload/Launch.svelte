@@ -1,0 +1,50 @@
+<script lang="ts">
+  import Play from "@lucide/svelte/icons/play";
+  import * as api from "../../api";
+  import { Button, Card, Checkbox, Field, Notice } from "../../components";
+  import LaunchResult from "../../parts/LaunchResult.svelte";
+  import { live, type Online } from "../../state/live.svelte";
+
+  let { handset }: { handset: Online } = $props();
+
+  // Read once: a snapshot that lags a keystroke behind must not overwrite what is being typed.
+  const remembered = live.snapshot.preferences;
+  const { last_launch, has_new_build, is_running } = $derived(handset.workload);
+</script>
+
+<Card title="Run it once">
+  {#if has_new_build}
+    <Notice tone="caution" title="A new build has been installed">
+      <p>Launch it to see that it still starts.</p>
+    </Notice>
+  {/if}
+  <div class="row bottom">
+    <Field
+      label="Arguments for am start, if it needs any"
+      placeholder="--es scene forest"
+      value={remembered.arguments}
+      oninput={({ currentTarget }) => api.choose({ kind: "arguments", value: currentTarget.value })}
+    />
+    <Button
+      variant={last_launch?.running ? "secondary" : "primary"}
+      icon={Play}
+      onclick={() => api.launchApp(handset.id)}
+    >
+      {is_running ? "Launch again" : "Launch"}
+    </Button>
+  </div>
+  <LaunchResult launch={last_launch} />
+  <Checkbox
+    checked={live.snapshot.preferences.workload_runs}
+    onchange={({ currentTarget }) =>
+      api.choose({ kind: "workload_runs", value: currentTarget.checked })}
+  >
+    I have seen the ML workload run in this app
+  </Checkbox>
+  <Field
+    label="How to reach the workload (a note for step 7)"
+    placeholder="Main menu › Benchmark › Upscaling on"
+    value={remembered.note}
+    oninput={({ currentTarget }) => api.choose({ kind: "note", value: currentTarget.value })}
+  />
+</Card>
