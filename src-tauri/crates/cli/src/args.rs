@@ -10,6 +10,7 @@ use nxready_core::Error;
 
 use crate::{commands::Command, exit::Exit, output::Output};
 
+const DAY: Duration = Duration::from_secs(86_400);
 const AFTER_HELP: &str = "\
 A first session:
   nxready check -p com.example.game      see what the handset lacks; changes nothing
@@ -44,7 +45,7 @@ pub struct Global {
     #[arg(long, global = true)]
     pub demo: bool,
     /// How long to wait for each command sent to a handset
-    #[arg(long, global = true, value_name = "SECONDS", default_value = "15", value_parser = seconds)]
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "15", value_parser = seconds_up_to(DAY))]
     pub timeout: Duration,
     /// Show each command sent to a handset, and its reply
     #[arg(short, long, global = true)]
@@ -59,12 +60,14 @@ where
     words.into().try_map(|word| word.parse())
 }
 
-/// A length of time, which may have a fraction.
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    const DAY: f64 = 86_400.0;
-    match text.trim().parse::<f64>() {
-        Ok(seconds) if (0.001..=DAY).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err(format!("give a number of seconds, above 0 and up to {DAY}")),
+/// Parses a length of time, which may have a fraction.
+pub fn seconds_up_to(most: Duration) -> impl Fn(&str) -> Result<Duration, String> + Clone {
+    let most = most.as_secs_f64();
+    move |text| match text.trim().parse::<f64>() {
+        Ok(seconds) if (0.001..=most).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(format!(
+            "give a number of seconds, above 0 and up to {most}"
+        )),
     }
 }
 

@@ -6,7 +6,9 @@ use futures_util::{
     FutureExt, StreamExt,
     stream::{self, BoxStream, SelectAll},
 };
+use nxready_core::{Error, ErrorKind};
 use tokio::process::Child;
+use tokio_util::sync::CancellationToken;
 
 use crate::exit::Exit;
 
@@ -55,6 +57,28 @@ impl Signals {
         match self.0.next().await {
             Some(signal) => signal,
             None => std::future::pending().await,
+        }
+    }
+
+    /// Sees `work` through. A signal only cancels its token, so that it can tidy up first.
+    pub async fn cancelling<T>(
+        work: impl AsyncFnOnce(CancellationToken) -> T,
+    ) -> nxready_core::Result<(T, Option<Signal>)> {
+        let mut signals = Self::listen().map_err(|error| {
+            Error::new(
+                ErrorKind::Refused,
+                format!("Could not listen for Ctrl-C: {error}."),
+                "Try again in another terminal.",
+            )
+        })?;
+        let cancel = CancellationToken::new();
+        let mut work = std::pin::pin!(work(cancel.clone()));
+        tokio::select! {
+            done = &mut work => Ok((done, None)),
+            signal = signals.next() => {
+                cancel.cancel();
+                Ok((work.await, Some(signal)))
+            }
         }
     }
 

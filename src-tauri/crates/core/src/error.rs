@@ -42,6 +42,8 @@ pub enum ErrorKind {
     DamagedJournal,
     /// A file on this computer could not be read or written.
     Storage,
+    /// The user stopped it.
+    Cancelled,
 }
 
 impl ErrorKind {
@@ -54,6 +56,7 @@ impl ErrorKind {
             | Self::Disconnected
             | Self::Timeout
             | Self::Unreadable
+            | Self::Cancelled
             | Self::Locked => 3,
         }
     }

@@ -6,7 +6,9 @@ mod changes;
 mod check;
 mod devices;
 mod explain;
+mod monitor;
 mod prepare;
+mod rehearse;
 mod statistics;
 mod wireless;
 
@@ -41,6 +43,10 @@ pub enum Command {
     Pair(wireless::PairArgs),
     /// Connect to a paired handset over Wi-Fi
     Connect(wireless::ConnectArgs),
+    /// Record a short trace to prove that the GPU timeline works, then undo its changes
+    Rehearse(rehearse::Args),
+    /// Measure a running app's frame rate, the GPU clock and the heat; changes nothing
+    Monitor(monitor::Args),
 }
 
 /// The JSON of a command that has one result for each handset.
@@ -63,6 +69,8 @@ pub async fn run(cli: Cli, output: &Output) -> Result<Exit> {
         Command::Launch(args) => apps::launch(args, &session()?).await,
         Command::Install(args) => apps::install(args, &session()?).await,
         Command::Pair(args) => wireless::pair(args, &session()?).await,
+        Command::Rehearse(args) => rehearse::run(args, &session()?).await,
+        Command::Monitor(args) => monitor::run(args, &session()?).await,
         Command::Connect(args) => wireless::connect(args, &session()?).await,
     }
 }

@@ -8,7 +8,7 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     /// For work of unknown length.
-    fn spinner(verb: &'static str) -> Self {
+    pub fn spinner(verb: &'static str) -> Self {
         Self::new(verb, "{spinner} {msg}…", 0)
     }
 
@@ -35,6 +35,10 @@ impl Progress {
         bar.set_style(ProgressStyle::with_template(template).expect("the templates are constants"));
         bar.enable_steady_tick(Duration::from_millis(100));
         Self(bar)
+    }
+
+    pub fn say(&self, verb: &'static str) {
+        self.0.set_message(verb);
     }
 
     pub fn advance(&self) {

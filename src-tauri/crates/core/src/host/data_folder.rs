@@ -65,6 +65,15 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     file.commit()
 }
 
+/// Opens a file that the user named. It replaces what is there only once it is committed.
+pub fn start_writing(path: &Path) -> Result<AtomicWriteFile> {
+    let opened = match path.is_dir() {
+        true => Err(io::ErrorKind::IsADirectory.into()),
+        false => AtomicWriteFile::open(path),
+    };
+    opened.map_err(|cause| Error::unwritable(path, &cause))
+}
+
 /// [`write_atomically`], for a file of the data folder, whose parents may not exist yet.
 pub fn store(path: &Path, contents: &[u8]) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;

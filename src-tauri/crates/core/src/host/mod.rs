@@ -9,7 +9,7 @@ mod system;
 mod tools;
 
 pub use adb::{find_adb, is_adb, start_adb_server};
-pub use data_folder::{DataFolder, read_at_most, store, write_atomically};
+pub use data_folder::{DataFolder, read_at_most, start_writing, store, write_atomically};
 pub use streamline::{
     StreamlineInstall, StreamlineLaunch, StreamlineVersion, find_streamline, has_streamline,
     launch_window,

@@ -51,7 +51,7 @@ impl Recorder {
     pub fn new(package: PackageName, length: Duration) -> Self {
         Self {
             package,
-            length_s: length.as_secs() as usize,
+            length_s: length.as_secs_f64().ceil() as usize,
             joiner: Joiner::default(),
             samples: Vec::new(),
             open: BTreeMap::new(),

@@ -33,8 +33,7 @@ pub use preferences::{Preferences, RememberedHandset};
 pub use prepare::{Attempt, Prepared};
 pub use read::{Fact, Topic};
 pub use rehearse::{
-    DEFAULT_REHEARSAL, LONGEST_REHEARSAL, Rehearsal, RehearsalLink, RehearsalOutcome,
-    RehearsalReport, RehearsalStage,
+    LONGEST_REHEARSAL, Rehearsal, RehearsalLink, RehearsalOutcome, RehearsalReport, RehearsalStage,
 };
 pub use roster::absentees;
 pub use statistics::StatisticsReport;

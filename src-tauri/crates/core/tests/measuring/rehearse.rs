@@ -6,7 +6,7 @@ use nxready_core::{
     mali::Goal,
     trace::Decoder,
     workflow::{
-        DEFAULT_REHEARSAL, Rehearsal,
+        Rehearsal,
         RehearsalOutcome::{self, *},
         RehearsalReport, RehearsalStage, Wishes,
     },
@@ -27,7 +27,7 @@ fn of(package: Option<&str>) -> Rehearsal {
     Rehearsal {
         app: package.map(target),
         arguments: Vec::new(),
-        duration: DEFAULT_REHEARSAL,
+        duration: Duration::from_secs(3),
         save: None,
     }
 }

@@ -28,11 +28,11 @@ use crate::{
         traced,
     },
     checks::{Status, Target, workload},
+    host,
     journal::{Applied, Setting},
     trace::{self, Contents, Decoder, GPU_FREQUENCY_EVENT},
 };
 
-pub const DEFAULT_REHEARSAL: Duration = Duration::from_secs(3);
 /// The handset keeps the trace in a ring buffer, so a longer one would show no more.
 pub const LONGEST_REHEARSAL: Duration = Duration::from_secs(300);
 /// The driver registers once the app has set up its graphics, which an engine does after its splash screen.
@@ -359,7 +359,7 @@ struct TraceFile<'a> {
 
 impl<'a> TraceFile<'a> {
     fn create(path: &'a Path) -> Result<Self> {
-        let file = AtomicWriteFile::open(path).map_err(|cause| Error::unwritable(path, &cause))?;
+        let file = host::start_writing(path)?;
         Ok(Self {
             path,
             file: Ok(file),

@@ -1,0 +1,195 @@
+//! `monitor`: an app's frame rate, the GPU's clock and the handset's heat, second by second.
+
+use std::{path::PathBuf, time::Duration};
+
+use nxready_core::{
+    Error, Result,
+    android::thermal,
+    checks::Status,
+    host,
+    monitor::{ClockRange, FrameTimes, LONGEST_RUN, MonitorSummary, Pace, Sample},
+    text::list,
+};
+use serde::Serialize;
+
+use super::app::AppArgs;
+use crate::{
+    args::seconds_up_to, draw, exit::Exit, output::Page, session::Session, signals::Signals,
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    app: AppArgs,
+    /// How long to watch; Ctrl-C ends it sooner and keeps the result
+    #[arg(long, default_value = "30", value_parser = seconds_up_to(LONGEST_RUN))]
+    seconds: Duration,
+    /// Save a row for each second, for a spreadsheet or the wizard's comparison
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    summary: &'a MonitorSummary,
+    /// Why the run ended early, or was not saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a Error>,
+}
+
+pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
+    let target = args.app.required_target()?;
+    // Better now than after an hour's run.
+    args.csv.as_deref().map(host::start_writing).transpose()?;
+    let handset = session.handset().await?;
+
+    let mut ticker = Ticker::default();
+    let tick = |samples: &[Sample], summary: &MonitorSummary| {
+        session
+            .output
+            .aside(|page| ticker.draw(page, samples, summary))
+    };
+    let watch = async |stop| {
+        session
+            .engine
+            .monitor(&handset, &target, args.seconds, &stop, tick)
+            .await
+    };
+    let measured = Signals::cancelling(watch).await?.0?;
+
+    // A run with nothing in it must not replace an earlier one.
+    let file = args.csv.filter(|_| measured.summary.frames.is_some());
+    let unsaved = file.and_then(|path| measured.run.save(&path).err());
+    let (summary, error) = (
+        &measured.summary,
+        unsaved.as_ref().or(measured.interruption.as_ref()),
+    );
+    session.output.result(&Json { summary, error }, |page| {
+        page.heading(&format!(
+            "{} on {}",
+            target.package,
+            draw::name(handset.model().as_deref(), &handset.id)
+        ));
+        draw_summary(page, summary);
+        draw::troubles(page, &[], error);
+    });
+    Ok(error.map_or(measured.exit_code().into(), Exit::from))
+}
+
+/// Prints each second once, and what to make of them when that changes.
+#[derive(Default)]
+struct Ticker {
+    seconds: usize,
+    pace: Option<Pace>,
+    is_throttling: bool,
+}
+
+impl Ticker {
+    fn draw(&mut self, page: &mut Page, samples: &[Sample], summary: &MonitorSummary) {
+        for sample in &samples[self.seconds..] {
+            let figures = [
+                Some(format!("{:>4} s", sample.second + 1)),
+                Some(
+                    sample
+                        .fps
+                        .map_or("    gap".into(), |fps| format!("{fps:>3} FPS")),
+                ),
+                sample
+                    .worst_frame_ms
+                    .map(|ms| format!("worst frame {ms:>5.1} ms")),
+                sample.gpu_mhz.map(|mhz| format!("GPU {mhz} MHz")),
+            ];
+            page.line(
+                &figures
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join("   "),
+            );
+        }
+        if self.pace != Some(summary.pace) {
+            page.conclusion(status_of(summary.pace), "pacing", &summary.finding);
+        }
+        if let Some(warning) = summary.throttling.as_ref().filter(|_| !self.is_throttling) {
+            page.conclusion(Status::Warn, "warning", warning);
+        }
+        *self = Self {
+            seconds: samples.len(),
+            pace: Some(summary.pace),
+            is_throttling: summary.throttling.is_some(),
+        };
+    }
+}
+
+fn status_of(pace: Pace) -> Status {
+    match pace {
+        Pace::Settled => Status::Pass,
+        Pace::WarmingUp => Status::Todo,
+        Pace::Resting | Pace::Uneven => Status::Warn,
+        Pace::Absent => Status::Unknown,
+    }
+}
+
+fn draw_summary(page: &mut Page, summary: &MonitorSummary) {
+    if let (Some(frames), Some(fps)) = (summary.frames, summary.fps) {
+        let display = summary
+            .refresh_hz
+            .map_or(String::new(), |hz| format!(", on a {hz} Hz display"));
+        page.item(
+            Status::Pass,
+            "Frame rate",
+            &format!(
+                "{fps:.1} FPS: {frames} frames in {} s{display}.",
+                summary.seconds
+            ),
+        );
+    }
+    if let Some(FrameTimes { p50, p95, p99 }) = summary.frame_ms {
+        let times = [
+            ("median", p50),
+            ("95th percentile", p95),
+            ("99th percentile", p99),
+        ]
+        .map(|(name, ms)| format!("{ms:.1} ms at the {name}"));
+        page.item(Status::Pass, "Frame time", &format!("{}.", list(&times)));
+    }
+    if summary.gap_seconds > 0 && summary.frames.is_some() {
+        page.item(
+            Status::Warn,
+            "Gaps",
+            &format!(
+                "{} s in which frames may have gone unseen count towards no rate.",
+                summary.gap_seconds
+            ),
+        );
+    }
+    match summary.gpu_mhz {
+        Some(ClockRange { min, mean, max }) => page.item(
+            Status::Pass,
+            "GPU clock",
+            &format!("{mean} MHz on average, from {min} to {max}."),
+        ),
+        None => page.item(Status::Unknown, "GPU clock", &summary.gpu_clock_note),
+    };
+    match (&summary.throttling, summary.thermal_status) {
+        (Some(warning), _) => page.item(Status::Warn, "Heat", warning),
+        (None, Some(status)) => page.item(
+            Status::Pass,
+            "Heat",
+            &format!("Android rates the throttling as {}.", thermal::name(status)),
+        ),
+        (None, None) => page.item(
+            Status::Unknown,
+            "Heat",
+            "This handset doesn't report its thermal status.",
+        ),
+    };
+    draw::finding(
+        page,
+        status_of(summary.pace),
+        "Pacing",
+        &summary.finding,
+        summary.remedy.as_deref(),
+    );
+}

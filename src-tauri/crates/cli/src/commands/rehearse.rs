@@ -1,0 +1,155 @@
+//! `rehearse`: a short real trace, to prove that the GPU's timeline reaches this computer.
+
+use std::{path::PathBuf, time::Duration};
+
+use nxready_core::{
+    Error, ErrorKind, Result,
+    checks::Status,
+    trace::{GpuStage, GpuTimeline},
+    workflow::{LONGEST_REHEARSAL, Rehearsal, RehearsalReport, RehearsalStage},
+};
+
+use super::app::AppArgs;
+use crate::{
+    args::seconds_up_to,
+    draw,
+    exit::Exit,
+    output::{Page, Progress},
+    session::Session,
+    signals::Signals,
+};
+
+const PICTURE_COLUMNS: usize = 48;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    app: AppArgs,
+    /// How long to record
+    #[arg(long, default_value = "3", value_parser = seconds_up_to(LONGEST_REHEARSAL))]
+    seconds: Duration,
+    /// Keep the trace, for https://ui.perfetto.dev
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Arguments for `am start`, such as --es scene city
+    #[arg(last = true, requires = "package")]
+    arguments: Vec<String>,
+}
+
+pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
+    let rehearsal = Rehearsal {
+        app: args.app.target()?,
+        arguments: args.arguments,
+        duration: args.seconds,
+        save: args.save,
+    };
+    let handset = session.handset().await?;
+    let progress = Progress::spinner("Starting");
+    let tell = |stage: RehearsalStage| progress.say(stage.activity());
+    let rehearse = async |cancel| {
+        session
+            .engine
+            .rehearse(&handset, &rehearsal, &cancel, tell)
+            .await
+    };
+    let (result, signal) = Signals::cancelling(rehearse).await?;
+    drop(progress);
+
+    let own_exit = match result {
+        Ok(Some(report)) => {
+            session
+                .output
+                .result(&report, |page| draw_report(page, &report));
+            report.exit_code().into()
+        }
+        ended => {
+            let cancelled = || {
+                Error::new(
+                    ErrorKind::Cancelled,
+                    "The rehearsal was cancelled.",
+                    "Nothing needs doing: the settings are as they were.",
+                )
+            };
+            let error = ended.err().unwrap_or_else(cancelled);
+            session.output.error(&error);
+            Exit::from(&error)
+        }
+    };
+    Ok(signal.map_or(own_exit, |signal| signal.exit()))
+}
+
+fn draw_report(page: &mut Page, report: &RehearsalReport) {
+    for link in &report.links {
+        page.item(link.status, &link.title, &link.finding);
+    }
+    page.verbatim(report.crash_log.as_deref().unwrap_or_default());
+    draw::changes(page, &report.changes, None);
+    for warning in &report.warnings {
+        page.item(Status::Warn, "Warning", warning);
+    }
+    draw_timeline(page, &report.timeline);
+    if let Some(path) = &report.saved {
+        page.gap().line(&format!(
+            "The trace is in {}. It opens at https://ui.perfetto.dev",
+            path.display()
+        ));
+    }
+    match &report.remedy {
+        None => page
+            .gap()
+            .conclusion(Status::Pass, "Works", &report.finding),
+        Some(remedy) => page
+            .gap()
+            .conclusion(Status::Fail, "Broken", &report.finding)
+            .conclusion(Status::Todo, "Next", remedy),
+    };
+    if let Some(limits) = &report.limits {
+        page.line(limits);
+    }
+}
+
+fn draw_timeline(page: &mut Page, timeline: &GpuTimeline) {
+    if timeline.stages.is_empty() {
+        return;
+    }
+    let row = |stage: &GpuStage| {
+        [
+            stage.name.clone(),
+            stage.events.to_string(),
+            format!("{:.0} ms", stage.busy_ms),
+            lane(&stage.spans, timeline.picture_ms),
+        ]
+    };
+    let picture = format!("THE LAST {:.0} MS", timeline.picture_ms);
+    page.gap().table(
+        ["STAGE", "EVENTS", "BUSY", &picture],
+        timeline.stages.iter().map(row),
+    );
+}
+
+/// A column is filled if any event touches it, so that the shortest still shows.
+fn lane(spans: &[(f64, f64)], picture_ms: f64) -> String {
+    let column_ms = picture_ms / PICTURE_COLUMNS as f64;
+    let is_busy = |column: usize| {
+        let left = column as f64 * column_ms;
+        spans.iter().any(|(start, length)| {
+            *start < left + column_ms && (start + length > left || *start >= left)
+        })
+    };
+    (0..PICTURE_COLUMNS)
+        .map(|column| if is_busy(column) { '█' } else { '·' })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lane_shows_where_each_event_lies_however_short() {
+        assert_eq!(
+            lane(&[(1.0, 2.0), (5.5, 0.0)], 48.0),
+            format!("·██··█{}", "·".repeat(42))
+        );
+    }
+}
