@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::text::first_line;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, TS, JsonSchema)]
@@ -117,11 +119,23 @@ impl Error {
                 "The handset no longer trusts this computer.".into(),
                 "Unlock the handset and accept its \"Allow USB debugging?\" prompt.",
             ),
+            Adb::Refused(why)
+                if why.starts_with("more than one") || why.starts_with("unknown host") =>
+            {
+                (
+                    ErrorKind::Disconnected,
+                    format!(
+                        "The adb server cannot single out the handset: {}.",
+                        first_line(why)
+                    ),
+                    "Install the latest Platform Tools, and restart the server (`adb kill-server`).",
+                )
+            }
             Adb::Refused(why) => (
                 ErrorKind::Disconnected,
                 format!(
                     "adb could not reach the handset for {subject}: {}.",
-                    crate::text::first_line(why)
+                    first_line(why)
                 ),
                 RECONNECT,
             ),
@@ -142,7 +156,7 @@ impl Error {
                 ErrorKind::Timeout,
                 format!(
                     "The handset said \"{}\" and did not finish {subject} within {} s.",
-                    crate::text::first_line(heard),
+                    first_line(heard),
                     after.as_secs_f32()
                 ),
                 "If it asks for a password, run `adb shell` in a terminal and answer it there. \

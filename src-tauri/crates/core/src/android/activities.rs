@@ -108,6 +108,7 @@ fn parse(reply: &Reply, package: &PackageName) -> Result<Vec<Component>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     const MATCH: &str =
         "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false";
@@ -167,5 +168,12 @@ mod tests {
     fn a_missing_service_is_not_a_missing_activity() {
         let reply = Reply::made_up("", "cmd: Can't find service: package\n", 20);
         assert!(parse(&reply, &"com.x".parse().unwrap()).is_err());
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise(&format!("{MATCH}\ncom.x/.Main\n"), |reply| {
+            parse(reply, &"com.x".parse().unwrap())
+        });
     }
 }

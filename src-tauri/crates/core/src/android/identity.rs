@@ -114,6 +114,7 @@ fn parse(reply: &Reply, boot_id: String) -> Result<Identity> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     fn identity(list: &str) -> Identity {
         parse(&Reply::made_up(list, "", 0), "boot".into()).unwrap()
@@ -162,5 +163,14 @@ mod tests {
         for stdout in ["", "cat: boot_id: Permission denied\n"] {
             assert!(parse_boot_id(&Reply::made_up(stdout, "", 0)).is_err());
         }
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise(
+            "[ro.serialno]: [A1]\n[ro.build.version.sdk]: [36]\n",
+            |reply| parse(reply, String::new()),
+        );
+        assert_withstands_noise("5b0f6c1e-8a52\n", parse_boot_id);
     }
 }

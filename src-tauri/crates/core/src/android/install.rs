@@ -75,6 +75,7 @@ fn parse(reply: &Reply) -> Result<Result<(), Failure>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     fn read(stdout: &str) -> Result<Result<(), Failure>> {
         parse(&Reply::made_up(stdout, "", 0))
@@ -111,5 +112,10 @@ mod tests {
             reply.unwrap().unwrap_err().code,
             "INSTALL_FAILED_INSUFFICIENT_STORAGE"
         );
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise("Failure [INSTALL_FAILED_OLDER_SDK: needs 36]\n", parse);
     }
 }

@@ -107,6 +107,7 @@ pub fn new_crash(before: &str, after: &str, package: &PackageName) -> Option<Str
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     const STARTING: &str = "Stopping: com.x\nStarting: Intent { cmp=com.x/.Main }\n";
 
@@ -203,5 +204,15 @@ mod tests {
             new_crash(old, &format!("{old}{new}\n"), &package).unwrap(),
             new
         );
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise(&format!("{STARTING}Status: ok\nComplete\n"), |reply| {
+            parse_start(reply, &Component::parse(&"com.x".parse().unwrap(), "Main")?)
+        });
+        assert_withstands_noise("E AndroidRuntime: Process: com.x, PID: 1\n", |reply| {
+            new_crash("", &reply.stdout, &"com.x".parse().unwrap())
+        });
     }
 }

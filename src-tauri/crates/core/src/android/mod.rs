@@ -28,6 +28,8 @@ pub mod vkjson;
 mod device;
 mod evidence;
 mod names;
+#[cfg(test)]
+mod noise;
 mod reply;
 
 pub use device::{Device, quote};

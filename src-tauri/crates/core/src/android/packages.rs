@@ -179,6 +179,7 @@ fn read_line(line: &str, package: &mut Package) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     fn block(name: &str, flags: &str, extra: &str) -> String {
         format!(
@@ -275,6 +276,15 @@ mod tests {
         assert_eq!(
             parse_installed(&Reply::made_up("", "", 0)),
             Ok(Installed::new())
+        );
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise("package:/data/app/a==/base.apk=a.a\n", parse_installed);
+        assert_withstands_noise(
+            &format!("Packages:\n{}", block("a.a", "DEBUGGABLE", "")),
+            |reply| parse_dump(&reply.stdout),
         );
     }
 }

@@ -130,6 +130,7 @@ fn parse_row(line: &str) -> Option<Process> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     const HEADING: &str = "USER PID PPID VSZ RSS WCHAN ADDR S NAME\n";
 
@@ -173,5 +174,14 @@ mod tests {
         );
         let found = rows.unwrap().into_iter().filter(|row| is_gatord(&row.name));
         assert_eq!(found.map(|row| row.pid).collect::<Vec<_>>(), [20, 21, 22]);
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise("812 813\n", parse_pids);
+        assert_withstands_noise(
+            &format!("{HEADING}shell 20 1 0 0 0 0 S gatord\n"),
+            parse_table,
+        );
     }
 }

@@ -31,10 +31,18 @@ pub fn parse_list(list: &str) -> HashMap<&str, &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     #[test]
     fn blank_is_listed_and_a_value_of_several_lines_spoils_no_other() {
         let list = parse_list("[a]: []\n[history]: [reboot,1\nreboot,2]\n[b]: [x]: [y]\n");
         assert_eq!(list, HashMap::from([("a", ""), ("b", "x]: [y")]));
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise("[a]: [1]\n[b]: []\n", |reply| {
+            parse_list(&reply.stdout).len()
+        });
     }
 }

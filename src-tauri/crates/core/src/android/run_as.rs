@@ -120,6 +120,7 @@ fn parse(reply: &Reply, package: &PackageName) -> Result<RunAs> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     fn read(stdout: &str, stderr: &str, exit: u8) -> Result<RunAs> {
         parse(
@@ -171,5 +172,15 @@ mod tests {
             Ok(RunAs::Works)
         );
         assert!(read("", "", 0).is_err());
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise("uid=10123(u0_a123)\n", |reply| {
+            parse(reply, &"com.x".parse().unwrap())
+        });
+        assert_withstands_noise("run-as: unknown package: com.x\n", |reply| {
+            parse(reply, &"com.x".parse().unwrap())
+        });
     }
 }

@@ -79,6 +79,7 @@ fn field<'a>(dump: &'a str, key: &str) -> Option<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     #[test]
     fn only_awake_is_awake() {
@@ -103,5 +104,13 @@ mod tests {
         let dump = "Other\n showing=false\n KeyguardServiceDelegate\n  showingAndNotOccluded=false\n  showing=true\n";
         assert_eq!(locked_by_policy(dump), Some(true));
         assert_eq!(locked_by_policy("showing=true"), None);
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise("  mWakefulness=Awake\n", is_awake);
+        assert_withstands_noise("KeyguardServiceDelegate\n  showing=true\n", |reply| {
+            locked_by_policy(&reply.stdout)
+        });
     }
 }

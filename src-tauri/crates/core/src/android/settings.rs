@@ -72,6 +72,7 @@ fn parse(reply: &Reply, value: String) -> Result<Option<String>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     fn read(stdout: &str, stderr: &str, exit: u8) -> Result<Option<String>> {
         let reply = Reply::made_up(stdout, stderr, exit);
@@ -93,5 +94,12 @@ mod tests {
         let text = "cmd: Can't find service: settings\n";
         assert!(read("", text, 20).is_err());
         assert!(read(text, "", 0).is_err());
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise("30000\n", |reply| {
+            parse(reply, reply.exact_value(reply.line_ends())?)
+        });
     }
 }

@@ -53,6 +53,7 @@ fn parse_list(list: &str) -> Vec<User> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::android::noise::assert_withstands_noise;
 
     #[test]
     fn names_may_hold_colons() {
@@ -63,5 +64,12 @@ mod tests {
             .map(|u| (u.id, u.name.as_str(), u.is_secure_folder()))
             .collect();
         assert_eq!(found, [(0, "Owner", false), (150, "A: B", true)]);
+    }
+
+    #[test]
+    fn noise_changes_no_answer() {
+        assert_withstands_noise("Users:\n\tUserInfo{10:Work:1030} running\n", |reply| {
+            parse_list(&reply.stdout)
+        });
     }
 }

@@ -3,6 +3,7 @@
 mod adb;
 mod computer;
 mod data_folder;
+mod open_files;
 mod program;
 mod streamline;
 mod system;
@@ -10,6 +11,7 @@ mod tools;
 
 pub use adb::{find_adb, is_adb, start_adb_server};
 pub use data_folder::{DataFolder, read_at_most, start_writing, store, write_atomically};
+pub use open_files::allow_many_sockets;
 pub use streamline::{
     StreamlineInstall, StreamlineLaunch, StreamlineVersion, find_streamline, has_streamline,
     launch_window,

@@ -52,6 +52,7 @@ impl Engine {
         data: DataFolder,
         timeout: Duration,
     ) -> Self {
+        host::allow_many_sockets();
         Self {
             client: Client::new(connector, timeout),
             address: None,

@@ -5,6 +5,7 @@
 mod apps;
 mod checks;
 mod damage;
+mod failures;
 mod handsets;
 mod histories;
 mod live;
@@ -12,6 +13,7 @@ mod locking;
 mod model;
 mod prepare;
 mod remedies;
+mod restore;
 mod stored;
 mod sweep;
 mod wireless;
