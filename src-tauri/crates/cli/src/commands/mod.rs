@@ -6,6 +6,7 @@ mod changes;
 mod check;
 mod devices;
 mod explain;
+mod manual;
 mod monitor;
 mod prepare;
 mod rehearse;
@@ -47,6 +48,11 @@ pub enum Command {
     Rehearse(rehearse::Args),
     /// Measure a running app's frame rate, the GPU clock and the heat; changes nothing
     Monitor(monitor::Args),
+    /// Print the script that lets a shell complete commands and options
+    Completions(manual::CompletionsArgs),
+    /// Write the man pages into a folder
+    #[command(hide = true)]
+    ManPages(manual::ManPagesArgs),
 }
 
 /// The JSON of a command that has one result for each handset.
@@ -65,6 +71,8 @@ pub async fn run(cli: Cli, output: &Output) -> Result<Exit> {
         Command::Statistics(args) => statistics::run(args, &session()?).await,
         Command::Changes(args) => changes::list(args, &session()?).await,
         Command::Restore(args) => changes::restore(args, &session()?).await,
+        Command::Completions(args) => Ok(manual::completions(&args, output)),
+        Command::ManPages(args) => manual::man_pages(&args, output),
         Command::Explain(args) => explain::run(args, output),
         Command::Launch(args) => apps::launch(args, &session()?).await,
         Command::Install(args) => apps::install(args, &session()?).await,

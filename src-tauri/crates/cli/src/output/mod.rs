@@ -80,6 +80,13 @@ impl Output {
         Ok(())
     }
 
+    /// A result for another program to read, as it is. Does nothing under `--json`.
+    pub fn raw(&self, text: &str) {
+        if !self.json {
+            self.print(Ok(text.into()));
+        }
+    }
+
     /// Words on stderr, which are no part of the result.
     pub fn aside(&self, draw: impl FnOnce(&mut Page)) {
         aside(draw);
