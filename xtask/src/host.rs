@@ -7,6 +7,21 @@ use crate::command::{Run, command};
 
 pub const IS_LINUX: bool = cfg!(target_os = "linux");
 
+#[derive(PartialEq)]
+pub enum Installer {
+    Deb,
+    Dmg,
+    Nsis,
+}
+
+pub const INSTALLER: Installer = if cfg!(windows) {
+    Installer::Nsis
+} else if cfg!(target_os = "macos") {
+    Installer::Dmg
+} else {
+    Installer::Deb
+};
+
 /// Whether a missing suite fails the run. Only Linux can run them all.
 pub fn must_run_everything() -> bool {
     IS_LINUX && env::var("CI").is_ok_and(|value| value == "true")

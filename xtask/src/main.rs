@@ -3,8 +3,10 @@
 mod command;
 mod host;
 mod needs;
+mod package;
 mod suites;
 mod tools;
+mod windows;
 
 use anyhow::Result;
 use clap::Parser;
@@ -21,6 +23,8 @@ enum Task {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         arguments: Vec<String>,
     },
+    /// Build this system's installer, into target/package
+    Package,
     /// Install what is missing, then run every linter and test
     Test {
         /// Run only these
@@ -38,6 +42,7 @@ fn main() -> Result<()> {
                 .args(arguments)
                 .run()
         }
+        Task::Package => package::run(),
         Task::Test { suites } => suites::run(&suites),
         Task::Screenshots => suites::retake_screenshots(),
     }

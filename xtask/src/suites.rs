@@ -9,7 +9,8 @@ use clap::ValueEnum;
 
 use crate::command::{Run, cargo, command, root, target};
 use crate::needs::{self, Need};
-use crate::{host, tools};
+use crate::package::{self, Profile};
+use crate::{host, tools, windows};
 
 /// Every build selects the same packages, so that cargo picks one set of features and compiles
 /// Tauri once. xtask is left out because Windows can't replace a program that is running.
@@ -25,6 +26,10 @@ const ANDROID_SHELL: [Need; 2] = [
 pub enum Suite {
     Rustfmt,
     Clippy,
+    /// Clippy on the code for Windows (Linux)
+    Windows,
+    /// The GitHub Actions workflow
+    Actionlint,
     Prettier,
     Eslint,
     SvelteCheck,
@@ -35,6 +40,8 @@ pub enum Suite {
     Adbd,
     /// The wizard, driven in a real window (Linux)
     Window,
+    /// A Debian package of the debug builds, unpacked and checked (Linux)
+    Deb,
 }
 
 /// Runs the chosen suites, or all. One that fails doesn't stop the rest.
@@ -83,8 +90,9 @@ impl Suite {
     /// What this computer lacks that no install can give it.
     fn ruled_out(self) -> Option<String> {
         let lack = match self {
-            Self::Adbd | Self::Window if !host::IS_LINUX => "Linux",
-            Self::Adbd if !host::has_apt() => "Debian or Ubuntu",
+            Self::Windows | Self::Adbd | Self::Window | Self::Deb if !host::IS_LINUX => "Linux",
+            Self::Actionlint if !tools::can_get("actionlint") => "`actionlint` or `micromamba`",
+            Self::Adbd | Self::Deb if !host::has_apt() => "Debian or Ubuntu",
             Self::Adbd if !host::is_root() => "root",
             _ => return None,
         };
@@ -97,6 +105,9 @@ impl Suite {
         match self {
             Self::Rustfmt => vec![Need::Component("fmt", "rustfmt")],
             Self::Clippy => to_build_and(&[Need::Component("clippy", "clippy")]),
+            Self::Windows => [Self::Clippy.needs(), vec![windows::RESOURCE_COMPILER]].concat(),
+            Self::Actionlint => vec![],
+            Self::Deb => package::needs(),
             Self::Prettier | Self::Eslint | Self::SvelteCheck | Self::Vitest => vec![Need::Node],
             Self::Rust => to_build_and(&[ADB, mksh, toybox]),
             Self::Adbd => to_build_and(&[Need::Program("bwrap", "bubblewrap"), mksh, toybox]),
@@ -117,6 +128,12 @@ impl Suite {
                 // `--all-targets` leaves out the suites that plain `cargo test` does.
                 clippy(&["--all-targets"])?;
                 clippy(&["--test=adbd", "--test=window"])
+            }
+            Self::Windows => windows::clippy(),
+            Self::Actionlint => command(tools::actionlint()?, [""; 0]).run(),
+            Self::Deb => {
+                build()?;
+                package::bundle(Profile::Debug).map(drop)
             }
             Self::Prettier => npm("format:check"),
             Self::Eslint => npm("lint"),
@@ -171,10 +188,14 @@ fn npm(script: &str) -> Result<()> {
     command("npm", ["run", script]).current_dir(ui).run()
 }
 
+/// The two programs and the tests, whose dependencies count towards the features.
+fn build() -> Result<()> {
+    cargo(["build", "--bins", "--tests"]).args(PACKAGES).run()
+}
+
 /// Builds the two programs, and returns a `cargo test` whose rig will use them.
 fn cargo_test() -> Result<Command> {
-    // With the tests, as their dependencies count towards the features.
-    cargo(["build", "--bins", "--tests"]).args(PACKAGES).run()?;
+    build()?;
     let mut test = cargo(["test", "--no-fail-fast"]);
     test.args(PACKAGES)
         .env("NXREADY_E2E_PROGRAMS", target()?.join("debug"));

@@ -1,7 +1,7 @@
 //! Test tools that are kept under `target/tools` rather than installed.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 
@@ -9,6 +9,7 @@ use crate::command::{Run, cargo, command, target};
 use crate::host;
 
 const TAURI_DRIVER: &str = "tauri-driver@2.1.0";
+const ACTIONLINT_VERSION: &str = "1.7.12";
 const DEBIAN_12_SOURCES: &str = "deb http://deb.debian.org/debian bookworm main\n\
                                  deb http://deb.debian.org/debian bookworm-backports main\n";
 
@@ -28,6 +29,40 @@ pub fn tauri_driver() -> Result<PathBuf> {
             .run()?;
     }
     Ok(tools.join("bin"))
+}
+
+/// Whether a program of conda-forge's is here or can be fetched.
+pub fn can_get(program: &str) -> bool {
+    which::which(program).is_ok() || which::which("micromamba").is_ok()
+}
+
+pub fn actionlint() -> Result<PathBuf> {
+    match which::which("actionlint") {
+        Ok(program) => Ok(program),
+        Err(_) => {
+            let folder = from_conda_forge("actionlint", ACTIONLINT_VERSION)?;
+            let folders = env::join_paths(["bin", "Library/bin"].map(|it| folder.join(it)))?;
+            Ok(which::which_in("actionlint", Some(folders), folder)?)
+        }
+    }
+}
+
+/// A folder in which micromamba has unpacked one package, without those that it depends on.
+pub fn from_conda_forge(package: &str, version: &str) -> Result<PathBuf> {
+    let folder = target()?.join(format!("tools/{package}-{version}"));
+    if !folder.exists() {
+        let scratch = folder.with_file_name(format!("{package}-download"));
+        command(
+            "micromamba",
+            ["create", "--yes", "--quiet", "--no-deps", "--prefix"],
+        )
+        .arg(&scratch)
+        .args(["--override-channels", "--channel=conda-forge"])
+        .arg(format!("{package}=={version}"))
+        .run()?;
+        fs::rename(scratch, &folder)?;
+    }
+    Ok(folder)
 }
 
 /// A folder in which Debian's `adbd`, and the libraries and newer `adb` that come with it, are
