@@ -2,7 +2,7 @@
 
 use nxready_core::{Error, Result, checks::Target};
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 pub struct AppArgs {
     /// The app's package name, as `nxready apps` lists it
     #[arg(short, long)]

@@ -2,16 +2,14 @@
 
 use nxready_core::{
     Result,
-    checks::{Check, Request, Verdict, connection},
+    checks::{Check, CheckId, Request, Verdict, connection},
     host::HostSystem,
-    mali::Goal,
     report::Report,
-    workflow::{Handset, HandsetReport, worst_exit_code},
+    workflow::{Handset, HandsetReport, absentees, worst_exit_code},
 };
 
-use super::app::AppArgs;
+use super::{reports::ReportFiles, request::RequestArgs};
 use crate::{
-    args::parsed,
     draw,
     exit::Exit,
     output::{Page, waiting},
@@ -31,16 +29,25 @@ pub struct Args {
 #[derive(Debug, clap::Args)]
 pub struct Survey {
     #[command(flatten)]
-    app: AppArgs,
-    /// What you want to capture [default: nx]
-    #[arg(long = "for", value_name = "GOAL", ignore_case = true, value_parser = parsed::<Goal>(Goal::ALL.map(Goal::name)))]
-    goal: Option<Goal>,
+    request: RequestArgs,
     /// Every connected handset, all at once
     #[arg(long)]
     pub all: bool,
     /// Ask for vkjson even though it seems to have restarted this handset before
     #[arg(long)]
     retry_vkjson: bool,
+    #[command(flatten)]
+    files: ReportFiles,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Job {
+    Check {
+        allow_preparable: bool,
+    },
+    Prepare,
+    /// Preparing one handset for a command.
+    Wrap,
 }
 
 /// What a command made of one handset.
@@ -60,10 +67,10 @@ impl Surveyed for HandsetReport {
 pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
     let request = args.survey.request()?;
     let check = async |handset: Handset| session.engine.check(&handset, &request).await;
-    let (report, _) = args
-        .survey
-        .run(session, &request, "Checking", check)
-        .await?;
+    let job = Job::Check {
+        allow_preparable: args.allow_preparable,
+    };
+    let (report, _) = args.survey.run(session, &request, job, check).await?;
     match worst_exit_code(report.handsets.iter().map(HandsetReport::exit_code)) {
         code if code == Verdict::Preparable.exit_code() && args.allow_preparable => Ok(Exit::DONE),
         code => Ok(code.into()),
@@ -72,46 +79,75 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
 
 impl Survey {
     pub fn request(&self) -> Result<Request> {
-        Ok(Request {
-            goal: self.goal.unwrap_or_default(),
-            app: self.app.target()?,
-            ..Request::default()
-        })
+        self.files.check()?;
+        self.request.request()
     }
 
-    /// Does `work` on each handset, checks this computer meanwhile, and prints it all.
+    /// Does `work` on each handset, checks this computer meanwhile, and prints and saves it all.
     pub async fn run<T: Surveyed>(
         &self,
         session: &Session<'_>,
         request: &Request,
-        verb: &'static str,
+        job: Job,
+        work: impl AsyncFn(Handset) -> T,
+    ) -> Result<(Report, Vec<T>)> {
+        let allow_preparable = job
+            != Job::Check {
+                allow_preparable: false,
+            };
+        let (report, results) = match self.gather(session, request, job, work).await {
+            Ok(gathered) => gathered,
+            Err(error) => {
+                // Otherwise a CI server would show the files of an earlier run.
+                let host = vec![CheckId::Connection.from_error(&error)];
+                let report = Report::new(request, host, Vec::new(), session.is_demo);
+                self.files.save(&report, allow_preparable).ok();
+                return Err(error);
+            }
+        };
+        session.output.text(|page| {
+            draw::checks(page.heading("This computer"), &report.host);
+            if !self.all {
+                results
+                    .iter()
+                    .for_each(|result| self.draw(page, result, request));
+            }
+            for absent in &report.handsets[results.len()..] {
+                draw::handset(page, absent, true);
+            }
+            if self.all {
+                draw_summary(page, &report.handsets);
+            }
+        });
+        self.files.save(&report, allow_preparable)?;
+        session.output.json(&report);
+        Ok((report, results))
+    }
+
+    /// The report has a handset for each result, and then those of the roster that are absent.
+    async fn gather<T: Surveyed>(
+        &self,
+        session: &Session<'_>,
+        request: &Request,
+        job: Job,
         work: impl AsyncFn(Handset) -> T,
     ) -> Result<(Report, Vec<T>)> {
         let (engine, output) = (&session.engine, session.output);
+        let verb = if matches!(job, Job::Check { .. }) {
+            "Checking"
+        } else {
+            "Preparing"
+        };
         let work = async |handset: Handset| {
             if self.retry_vkjson {
                 engine.allow_vkjson(&handset).await;
             }
             work(handset).await
         };
-        let draw_one = |page: &mut Page, result: &T| {
-            draw::handset(page, result.report(), self.all);
-            result.draw_more(page);
-            draw::conclusion(
-                if self.all { page } else { page.gap() },
-                result.report(),
-                request.goal,
-            );
-        };
+        let arrived = |result: &T| output.text(|page| self.draw(page, result, request));
         let handsets = async {
             match self.all {
-                true => {
-                    session
-                        .on_all(verb, work, |result| {
-                            output.text(|page| draw_one(page, result))
-                        })
-                        .await
-                }
+                true => session.on_all(verb, work, arrived).await,
                 false => Ok(vec![waiting(verb, work(session.handset().await?)).await]),
             }
         };
@@ -120,22 +156,35 @@ impl Survey {
         let host = async { Ok(engine.host_checks(request.goal).await) };
         let (results, host) = tokio::try_join!(biased; handsets, host)?;
 
-        let reports: Vec<_> = results
+        let mut reports: Vec<_> = results
             .iter()
             .map(|result| result.report().clone())
             .collect();
+        let is_about_one = !self.all && (job == Job::Wrap || session.wanted().is_some());
+        if request.requirements.is_some() && !is_about_one {
+            reports.extend(absentees(
+                request,
+                &engine.rows().await.unwrap_or_default(),
+                &reports,
+            ));
+        }
         if reports.is_empty() {
             return Err(connection::no_handset(HostSystem::CURRENT));
         }
-        let report = Report::new(request, host, reports, session.is_demo);
-        output.result(&report, |page| {
-            draw::checks(page.heading("This computer"), &report.host);
-            match self.all {
-                true => draw_summary(page, &report.handsets),
-                false => results.iter().for_each(|result| draw_one(page, result)),
-            }
-        });
-        Ok((report, results))
+        Ok((
+            Report::new(request, host, reports, session.is_demo),
+            results,
+        ))
+    }
+
+    fn draw(&self, page: &mut Page, result: &impl Surveyed, request: &Request) {
+        draw::handset(page, result.report(), self.all);
+        result.draw_more(page);
+        draw::conclusion(
+            if self.all { page } else { page.gap() },
+            result.report(),
+            request.goal,
+        );
     }
 }
 

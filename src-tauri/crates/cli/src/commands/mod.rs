@@ -10,6 +10,8 @@ mod manual;
 mod monitor;
 mod prepare;
 mod rehearse;
+mod reports;
+mod request;
 mod statistics;
 mod wireless;
 
@@ -53,6 +55,8 @@ pub enum Command {
     /// Write the man pages into a folder
     #[command(hide = true)]
     ManPages(manual::ManPagesArgs),
+    /// Write a report, its transcript and the log to a zip file, for support
+    Bundle(reports::BundleArgs),
 }
 
 /// The JSON of a command that has one result for each handset.
@@ -80,5 +84,6 @@ pub async fn run(cli: Cli, output: &Output) -> Result<Exit> {
         Command::Rehearse(args) => rehearse::run(args, &session()?).await,
         Command::Monitor(args) => monitor::run(args, &session()?).await,
         Command::Connect(args) => wireless::connect(args, &session()?).await,
+        Command::Bundle(args) => reports::bundle(args, &session()?).await,
     }
 }

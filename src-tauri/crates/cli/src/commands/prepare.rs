@@ -12,7 +12,7 @@ use super::{
     app::no_app,
     apps::draw_launch,
     changes::draw_report,
-    check::{Survey, Surveyed},
+    check::{Job, Survey, Surveyed},
 };
 use crate::{
     args::parsed,
@@ -78,7 +78,7 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
     let work = async |handset: Handset| args.prepare(session, &handset, &request).await;
     let (report, done) = args
         .survey
-        .run(session, &request, "Preparing", work)
+        .run(session, &request, Job::Prepare, work)
         .await?;
     // A handset of the roster that is not there has a report, though nothing was done to it.
     let absent = report
@@ -138,7 +138,7 @@ async fn around_command(args: &Args, session: &Session<'_>, request: &Request) -
         written.replace(Some((handset, done.prepared.clone())));
         done
     };
-    let surveyed = args.survey.run(session, request, "Preparing", work).await;
+    let surveyed = args.survey.run(session, request, Job::Wrap, work).await;
     let Some((handset, prepared)) = written.take() else {
         return surveyed.map(|_| Exit::COULD_NOT_TELL);
     };

@@ -3,7 +3,7 @@
 
 use askama::Template;
 
-use super::sheet::Sheet;
+use super::sheet::{CheckLine, Sheet};
 
 #[derive(Template)]
 #[template(path = "report.html")]

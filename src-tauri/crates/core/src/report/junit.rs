@@ -12,7 +12,22 @@ pub fn render(sheet: &Sheet, todo_passes: bool) -> Result<String, SerializeError
     for handset in &sheet.handsets {
         report.add_test_suite(suite(sheet, handset, todo_passes));
     }
+    if sheet.handsets.is_empty() {
+        report.add_test_suite(no_handset(sheet));
+    }
     report.to_string()
+}
+
+/// A run that reached no handset has not passed.
+fn no_handset(sheet: &Sheet) -> TestSuite {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    let trouble = sheet.host.iter().find(|check| check.status > Status::Warn);
+    status.set_message(trouble.map_or(&sheet.summary, |check| &check.finding));
+    let mut case = TestCase::new("connection", status);
+    case.set_classname("nxready");
+    let mut suite = TestSuite::new(&sheet.summary);
+    suite.add_test_case(case);
+    suite
 }
 
 fn suite(sheet: &Sheet, handset: &HandsetSheet, todo_passes: bool) -> TestSuite {

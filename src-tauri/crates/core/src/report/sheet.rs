@@ -1,5 +1,7 @@
 //! A report as people read it: everything worded, and nothing yet marked up.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -111,8 +113,16 @@ impl Sheet {
 }
 
 impl CheckLine {
+    /// The checks that have evidence. Where several rest on the same, only the first.
+    pub fn with_new_evidence(checks: &[Self]) -> impl Iterator<Item = &Self> {
+        let mut seen = HashSet::from([""]);
+        checks
+            .iter()
+            .filter(move |check| seen.insert(&check.evidence))
+    }
+
     pub fn transcript(checks: &[Self]) -> String {
-        let shown = checks.iter().filter(|check| !check.evidence.is_empty());
+        let shown = Self::with_new_evidence(checks);
         let parts = shown.map(|check| format!("# {}\n{}", check.title, check.evidence));
         parts.collect::<Vec<_>>().join("\n\n")
     }

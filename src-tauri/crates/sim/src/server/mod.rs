@@ -150,7 +150,7 @@ impl Connector for Server {
     }
 
     fn describe(&self) -> String {
-        "the simulated adb server".to_owned()
+        "a simulated address".to_owned()
     }
 }
 

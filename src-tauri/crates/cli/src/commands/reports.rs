@@ -1,0 +1,86 @@
+//! `--html` and `--junit`, and `nxready bundle`.
+
+use std::path::{self, PathBuf};
+
+use nxready_core::{
+    Error, Result, bundle,
+    checks::Status,
+    report::{Format, Report, check_destination},
+    text::list,
+};
+use serde_json::json;
+
+use super::request::RequestArgs;
+use crate::{exit::Exit, output::waiting, session::Session};
+
+#[derive(Debug, clap::Args)]
+pub struct ReportFiles {
+    /// Also write the report as one HTML page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Also write the report as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+impl ReportFiles {
+    /// Finds a plainly wrong path before any handset is touched.
+    pub fn check(&self) -> Result<()> {
+        let paths: Vec<_> = self.html.iter().chain(&self.junit).collect();
+        if let [html, junit] = paths[..]
+            && path::absolute(html).ok() == path::absolute(junit).ok()
+        {
+            return Err(Error::bad_input(
+                "--html and --junit name the same file.",
+                "Give each its own.",
+            ));
+        }
+        paths
+            .into_iter()
+            .try_for_each(|path| check_destination(path))
+    }
+
+    /// One that fails doesn't stop the other.
+    pub fn save(&self, report: &Report, allow_preparable: bool) -> Result<()> {
+        let save = |path: &Option<PathBuf>, format| {
+            path.as_ref()
+                .map_or(Ok(()), |path| report.save(format, path))
+        };
+        save(&self.html, Format::Html).and(save(&self.junit, Format::Junit { allow_preparable }))
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct BundleArgs {
+    /// The zip file to write
+    file: PathBuf,
+    /// Keep serial numbers, addresses, and the names of people, computers and other apps
+    #[arg(long)]
+    no_redact: bool,
+    #[command(flatten)]
+    request: RequestArgs,
+}
+
+pub async fn bundle(args: BundleArgs, session: &Session<'_>) -> Result<Exit> {
+    let (request, redact) = (args.request.request()?, !args.no_redact);
+    let options = bundle::Options {
+        handset: session.serial.as_deref(),
+        redact,
+        demo: session.is_demo,
+    };
+    let files = waiting(
+        "Checking",
+        bundle::write(&session.engine, &request, options, &args.file),
+    )
+    .await?;
+    let file = args.file.display().to_string();
+    let fields = json!({ "file": file, "files": files, "redacted": redact });
+    session.output.result(&fields, |page| {
+        page.conclusion(Status::Pass, "Written", &format!("{file}, with {}.", list(&files)));
+        page.line(match redact {
+            true => "Serial numbers, addresses, and the names of people, computers and other apps are replaced. Look through it before you post it in public.",
+            false => "Nothing in it is replaced, so share it with care.",
+        });
+    });
+    Ok(Exit::DONE)
+}
