@@ -46,8 +46,11 @@ fn mistake<T>(at: Range<usize>, message: String, remedy: impl Into<String>) -> P
 }
 
 pub fn requirements(text: &str, file: &str) -> Result<Requirements> {
-    // TOML has no place for the lone carriage returns of a twice-converted file.
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // TOML has no place for lone carriage returns, or the no-break spaces of text from a wiki.
+    let text = text
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\u{a0}', " ");
     document(&text).map_err(
         |Mistake {
              at,
@@ -61,6 +64,14 @@ pub fn requirements(text: &str, file: &str) -> Result<Requirements> {
 }
 
 fn document(text: &str) -> Parsed<Requirements> {
+    // A failed download must not pass for a team that requires nothing.
+    if text.trim().is_empty() {
+        return mistake(
+            0..0,
+            "the file is empty.".to_owned(),
+            "Write at least one key, such as goal = \"nx\".",
+        );
+    }
     let table = DeTable::parse(text).or_else(|error| not_toml(text, &error))?;
     let mut found = Requirements::default();
     for (key, value) in entries(table.get_ref(), &KEYS)? {
@@ -264,6 +275,10 @@ fn roster_entry(item: &Value) -> Parsed<RosterEntry> {
     for (key, value) in entries(table, &ROSTER_KEYS)? {
         match key {
             "serial" => serial = Some(string(key, value, "A1B2C3")?.to_owned()),
+            _ if value
+                .get_ref()
+                .as_str()
+                .is_some_and(|text| text.trim().is_empty()) => {}
             _ => name = Some(string(key, value, "Shelf 1")?.to_owned()),
         }
     }
@@ -324,16 +339,19 @@ serial = "B2"
             handsets: vec![entry("A1", Some("Shelf 1")), entry("B2", None)],
         };
         assert_eq!(parse(TEAM).unwrap(), expected);
+        assert!(parse(" \n").unwrap_err().message.ends_with("is empty."));
         assert_eq!(parse("# Nothing yet\n").unwrap(), Requirements::default());
     }
 
     #[test]
-    fn line_ends_letter_case_and_a_quoted_number_make_no_difference() {
+    fn spacing_letter_case_and_a_quoted_number_make_no_difference() {
         for (from, to) in [
             ("\n", "\r\n"),
             ("\n", "\r"),
             ("\n", "\n\n  "),
             ("goal = \"timeline\"", "GOAL = \" Timeline\""),
+            (" ", "\u{a0}"),
+            ("\"B2\"", "\"B2\"\nname = ''"),
             ("r48p0", "R48P0"),
             ("serial", "Serial"),
             ("13", "\"13\""),
