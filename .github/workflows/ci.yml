@@ -19,19 +19,20 @@ jobs:
   build:
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
-    container: ${{ matrix.container }}
+    # With no image there is no container. The adbd suite makes namespaces, hence the option.
+    container:
+      image: ${{ matrix.image }}
+      options: --privileged
     timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
         include:
           # The package needs the C library that it was built with or a later one, so it is built
-          # on the oldest system that we support. The adbd suite makes namespaces, hence the option.
+          # on the oldest system that we support.
           - name: Linux
             runner: ubuntu-24.04
-            container:
-              image: buildpack-deps:bookworm
-              options: --privileged
+            image: buildpack-deps:bookworm
           - name: Windows
             runner: windows-2025
           - name: macOS
