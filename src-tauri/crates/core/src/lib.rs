@@ -1,7 +1,7 @@
 //! The engine of NX Ready. It makes every decision, and knows nothing of Tauri or of terminals.
 //!
 //! Each stage uses only those before it: [`mali`], [`android`], [`host`], [`checks`], [`journal`],
-//! [`workflow`], [`live`].
+//! [`workflow`], [`live`]. `docs/architecture.md` places the other modules among them.
 
 pub mod advice;
 pub mod android;

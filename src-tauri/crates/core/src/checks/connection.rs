@@ -29,7 +29,7 @@ pub fn adb(server: Result<&str, &Error>, program: &AdbProgram, system: HostSyste
     let id = CheckId::Adb;
     match (server, program) {
         (Err(error), _) => id.fail(&error.message, &error.remedy),
-        (Ok(address), AdbProgram::OnPath(_) | AdbProgram::NotNeeded) => id.pass(format!("The adb server answers at {address}.")),
+        (Ok(address), AdbProgram::OnPath(_) | AdbProgram::NotNeeded) => id.pass(format!("adb is working, through {address}.")),
         (Ok(_), AdbProgram::OffPath(path)) => id.warn(
             format!("adb works, but {} is not on PATH, where Streamline looks for it.", path.display()),
             format!("Open Streamline from the wizard, which passes the folder on, or {}", add_to_path(system)),

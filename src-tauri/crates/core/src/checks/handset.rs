@@ -68,6 +68,16 @@ pub fn evaluate(
             (None, _) => evaluation.pending.push(id),
         }
     }
+    if evaluation.verdict() == Some(Verdict::Blocked) {
+        // Their usual remedy is to prepare, which changes nothing on a blocked handset.
+        for check in evaluation
+            .checks
+            .iter_mut()
+            .filter(|check| check.status == Status::Todo)
+        {
+            check.remedy = Some("See to the failed checks first. Preparing the handset (`nxready prepare`) then mends this one.".into());
+        }
+    }
     evaluation
 }
 
