@@ -1,10 +1,17 @@
-<!-- @component A sentence from the engine, with what it puts in `backticks` drawn as code. -->
+<!-- @component A sentence from the engine, with its links, and its `backticks` drawn as code. -->
 <script lang="ts">
-  import { splitCode, withoutCommandHints } from "../lib/words";
+  import { splitSentence, withoutCommandHints } from "../lib/words";
+  import Link from "./Link.svelte";
 
   let { text }: { text: string } = $props();
 </script>
 
-{#each splitCode(withoutCommandHints(text)) as part, index (index)}
-  {#if part.code}<code>{part.text}</code>{:else}{part.text}{/if}
+{#each splitSentence(withoutCommandHints(text)) as part, index (index)}
+  {#if part.kind === "code"}
+    <code>{part.text}</code>
+  {:else if part.kind === "link"}
+    <Link href={part.text}>{new URL(part.text).host}</Link>
+  {:else}
+    {part.text}
+  {/if}
 {/each}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fileName, matches, moment, settingValue, splitCode, withoutCommandHints } from "./words";
+import { fileName, matches, moment, settingValue, splitSentence, withoutCommandHints } from "./words";
 
 test("absent, blank and the word 'blank' are three different values", () => {
   expect([null, "", "blank"].map(settingValue)).toEqual([
@@ -14,11 +14,17 @@ test("white space in a value shows", () => {
 });
 
 test("only a pair of backticks makes code", () => {
-  expect(splitCode("Run `adb` or `")).toEqual([
-    { text: "Run ", code: false },
-    { text: "adb", code: true },
-    { text: " or `", code: false },
+  expect(splitSentence("Run `adb` or `")).toEqual([
+    { text: "Run ", kind: "text" },
+    { text: "adb", kind: "code" },
+    { text: " or `", kind: "text" },
   ]);
+});
+
+test("a known site is a link, without the full stop after it", () => {
+  const parts = splitSentence("See https://example.com/a or https://developer.arm.com/b.");
+  expect(parts.map(({ kind }) => kind)).toEqual(["text", "link", "text"]);
+  expect(parts[1]?.text).toBe("https://developer.arm.com/b");
 });
 
 test("hints for our command line go, and adb's stay", () => {

@@ -6,11 +6,15 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** Splits a sentence at its pairs of backticks. A lone backtick stays as it is. */
-export function splitCode(sentence: string): { text: string; code: boolean }[] {
+/** Only the two download sites: a sentence may quote a handset, which must not plant a link. */
+const CODE_OR_LINK = /`([^`]+)`|(https:\/\/developer\.(?:arm|android)\.com\/\S*[^\s.,)])/;
+const PARTS = ["text", "code", "link"] as const;
+
+/** Splits a sentence at its links and its pairs of backticks. A lone backtick stays as it is. */
+export function splitSentence(sentence: string) {
   return sentence
-    .split(/`([^`]+)`/)
-    .map((text, index) => ({ text, code: index % 2 === 1 }))
+    .split(CODE_OR_LINK)
+    .map((text, index) => ({ text, kind: PARTS[index % PARTS.length] }))
     .filter((part) => part.text);
 }
 

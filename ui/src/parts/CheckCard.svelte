@@ -8,7 +8,14 @@
   import { STATUS } from "./looks";
   import { CHECK_TITLE } from "./titles";
 
-  let { id, children }: { id: CheckId; children?: Snippet } = $props();
+  interface Props {
+    id: CheckId;
+    /** The remedy at more length, step by step. It is drawn in place of the engine's sentence. */
+    guide?: Snippet | false;
+    children?: Snippet;
+  }
+
+  let { id, guide, children }: Props = $props();
   const check = $derived(live.check(id));
 </script>
 
@@ -20,8 +27,9 @@
         <Badge look={STATUS[check.status]} />
       </div>
       <p class="finding"><Sentence text={check.finding} /></p>
-      {#if check.remedy}<p><Sentence text={check.remedy} /></p>{/if}
+      {#if check.remedy && !guide}<p><Sentence text={check.remedy} /></p>{/if}
     </div>
+    {#if guide}{@render guide()}{/if}
     {@render children?.()}
     <EvidenceList evidence={check.evidence} />
   </Card>

@@ -1,16 +1,17 @@
 <script lang="ts">
   import FolderOpen from "@lucide/svelte/icons/folder-open";
   import * as api from "../api";
-  import { Button, Card, Choice } from "../components";
+  import { Button, Choice } from "../components";
   import InstallStreamline from "../guides/InstallStreamline.svelte";
   import CheckCard from "../parts/CheckCard.svelte";
   import { live } from "../state/live.svelte";
 
   const { streamline: installs, system } = $derived(live.snapshot);
-  const status = $derived(live.check("streamline")?.status);
 </script>
 
-<CheckCard id="streamline">
+{#snippet install()}<InstallStreamline {system} />{/snippet}
+
+<CheckCard id="streamline" guide={!installs.length && install}>
   {#if installs.length > 1}
     <div class="stack tight" role="radiogroup" aria-label="Streamline installs">
       {#each installs as { folder, version }, index (folder)}
@@ -28,7 +29,3 @@
     <Button icon={FolderOpen} onclick={api.pickStreamline}>Choose its folder…</Button>
   </div>
 </CheckCard>
-
-{#if status && status !== "pass"}
-  <Card title="How to install it"><InstallStreamline {system} /></Card>
-{/if}

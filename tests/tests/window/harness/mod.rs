@@ -25,7 +25,7 @@ pub const TRACED: &str = "persist.traced.enable";
 
 /// Tries `attempt` until it succeeds, and gives its last error if it never does.
 pub async fn eventually<T>(attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + PATIENCE / 3;
     loop {
         match attempt().await {
             Err(_) if Instant::now() < deadline => {

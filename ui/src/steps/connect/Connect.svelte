@@ -19,6 +19,8 @@
   let isPairing = $state(false);
 </script>
 
+{#snippet installAdb()}<InstallAdb {system} />{/snippet}
+{#snippet enableDebugging()}<EnableDebugging />{/snippet}
 {#snippet wireless()}
   <Button icon={Wifi} onclick={() => (isPairing = true)}>Connect over Wi-Fi…</Button>
 {/snippet}
@@ -28,8 +30,9 @@
     <Card title="Handsets" aside={wireless}><HandsetList /></Card>
   {/if}
 
-  <CheckCard id="connection">
+  <CheckCard id="connection" guide={!handsets.length && !chosen && enableDebugging}>
     {#if !handsets.length}
+      <Disclosure title="Plugged in, and nothing appears?"><NothingAppears {system} /></Disclosure>
       <div class="row">{@render wireless()}<DemoOffer /></div>
     {:else if live.isDemo && row?.state === "unauthorized"}
       <div class="row">
@@ -51,17 +54,10 @@
       {/if}
     </CheckCard>
     <CheckCard id="requirements" />
-  {:else if !handsets.length}
-    <Card title="Turn on USB debugging">
-      <EnableDebugging />
-      <Disclosure title="Done all that, and nothing appears?">
-        <NothingAppears {system} />
-      </Disclosure>
-    </Card>
   {/if}
 {/if}
 
-<CheckCard id="adb">
+<CheckCard id="adb" guide={server.state === "no_adb" && installAdb}>
   {#if server.state !== "up"}
     <div class="row">
       {#if !server.is_local}
@@ -76,9 +72,5 @@
     </div>
   {/if}
 </CheckCard>
-
-{#if server.state === "no_adb"}
-  <Card title="How to install adb"><InstallAdb {system} /></Card>
-{/if}
 
 {#if isPairing}<WirelessDialog onclose={() => (isPairing = false)} />{/if}

@@ -25,9 +25,10 @@
   {/key}
 </AppPicker>
 
-{#if app}<CheckCard id="app" />{/if}
+{#snippet build()}<DebuggableBuild />{/snippet}
+{#if app}<CheckCard id="app" guide={is_not_debuggable && build} />{/if}
 
-{#if is_not_debuggable || apps?.length === 0}
+{#if apps?.length === 0 && !is_not_debuggable}
   <Card title="How to make a debuggable build"><DebuggableBuild /></Card>
 {/if}
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use futures_util::{Stream, stream};
-use nxready_adb::Tracker;
-use tokio::time::sleep;
+use nxready_adb::{DeviceState, Tracker};
+use tokio::time::{sleep, timeout};
 
 use crate::{
     Result,
@@ -53,8 +53,26 @@ impl Watcher {
                 self.engine.client().track_devices().await.map_err(failed)?
             }
         };
-        let rows = tracker.next().await.map_err(failed)?;
+        let rows = if self.has_unsettled_row() {
+            match timeout(RETRY, tracker.next()).await {
+                Ok(rows) => rows,
+                Err(_) => {
+                    tracker = self.engine.client().track_devices().await.map_err(failed)?;
+                    tracker.next().await
+                }
+            }
+        } else {
+            tracker.next().await
+        };
+        let rows = rows.map_err(failed)?;
         self.tracker = Some(tracker);
         Ok(list_rows(&rows))
+    }
+
+    /// adb 29 tells its trackers nothing when such a row turns `unauthorized`, so we ask afresh.
+    fn has_unsettled_row(&self) -> bool {
+        use DeviceState::{Authorizing, Connecting, Offline};
+        let mut rows = self.last.iter().flatten().flatten();
+        rows.any(|listed| matches!(listed.row.state, Offline | Authorizing | Connecting))
     }
 }
