@@ -25,6 +25,9 @@ async fn retake() -> Result<()> {
     wizard.go_to("Connect a device").await?;
     wizard.sees_step("GPU and driver", "Passed").await?;
     take("connect.png").await?;
+    wizard.go_to("Bench").await?;
+    wizard.stops_seeing("Checking").await?;
+    take("bench.png").await?;
 
     wizard.go_to("Perfetto service").await?;
     wizard.click("Start Perfetto").await?;
@@ -40,9 +43,5 @@ async fn retake() -> Result<()> {
     wizard.click("Prepare and relaunch").await?;
     wizard.sees("started and is running").await?;
     wizard.go_to("Capture").await?;
-    take("capture.png").await?;
-
-    wizard.go_to("Bench").await?;
-    wizard.stops_seeing("Checking").await?;
-    take("bench.png").await
+    take("capture.png").await
 }

@@ -28,7 +28,8 @@
 
 <style>
   .page {
-    max-width: 52rem;
+    width: 100%;
+    max-width: var(--page-width);
     margin-inline: auto;
     padding: var(--space-5) var(--space-6) var(--space-6);
   }

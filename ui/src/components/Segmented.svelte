@@ -46,8 +46,8 @@
     inset: 0;
     width: 100%;
     height: 100%;
+    border: 0;
     border-radius: inherit;
-    appearance: none;
-    cursor: pointer;
+    background: none;
   }
 </style>

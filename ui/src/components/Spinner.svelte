@@ -10,8 +10,7 @@
 <style>
   span {
     display: inline-flex;
-    /* In steps: a smooth turn repaints sixty times a second on a computer without a GPU. */
-    animation: turn 1s steps(12) infinite;
+    animation: turn 1s linear infinite;
   }
   @keyframes turn {
     to {

@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { fileName, matches, moment, settingValue, splitSentence, withoutCommandHints } from "./words";
+import {
+  fileName,
+  matches,
+  moment,
+  settingValue,
+  splitSentence,
+  withoutCommandHints,
+} from "./words";
 
 test("absent, blank and the word 'blank' are three different values", () => {
   expect([null, "", "blank"].map(settingValue)).toEqual([
@@ -28,8 +35,9 @@ test("a known site is a link, without the full stop after it", () => {
 });
 
 test("hints for our command line go, and adb's stay", () => {
-  const remedy = "Prepare it (`nxready prepare`), or restart adb (`adb kill-server`).";
-  expect(withoutCommandHints(remedy)).toBe("Prepare it, or restart adb (`adb kill-server`).");
+  const remedy =
+    "Prepare it (`nxready prepare`) anew (`--force`), or restart adb (`adb kill-server`).";
+  expect(withoutCommandHints(remedy)).toBe("Prepare it anew, or restart adb (`adb kill-server`).");
 });
 
 test("a time that makes no sense is shown as it came", () => {

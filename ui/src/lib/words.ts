@@ -49,7 +49,7 @@ export function matches(search: string, fields: (string | null | undefined)[]): 
     .every((word) => text.includes(word));
 }
 
-/** The engine names the command for a remedy in brackets. Here a button does that job. */
+/** The engine names the command or flag for a remedy in brackets. Here a button does that job. */
 export function withoutCommandHints(sentence: string): string {
-  return sentence.replace(/ \(`nxready [^`]*`\)/g, "");
+  return sentence.replace(/ \(`(nxready |--)[^`]*`\)/g, "");
 }

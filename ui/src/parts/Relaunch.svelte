@@ -7,7 +7,8 @@
   import ChangeList from "./ChangeList.svelte";
   import LaunchResult from "./LaunchResult.svelte";
 
-  let { handset }: { handset: Online } = $props();
+  /** `isMain` where no other button on the page makes the same changes. */
+  let { handset, isMain = false }: { handset: Online; isMain?: boolean } = $props();
 
   const preferences = $derived(live.snapshot.preferences);
   const fix = $derived(live.fix("prepare"));
@@ -21,9 +22,9 @@
 </script>
 
 {#if preferences.package && handset.verdict !== "blocked"}
-  <Card title="All in one click">
+  <Card title="The next round, in one click">
     {#snippet aside()}
-      <Button variant={fix ? "primary" : "secondary"} icon={RotateCw} onclick={run}>
+      <Button variant={fix && isMain ? "primary" : "secondary"} icon={RotateCw} onclick={run}>
         Prepare and relaunch
       </Button>
     {/snippet}

@@ -20,7 +20,7 @@ const working = (word: string): Look => ({ word, icon: Spinner, tone: "neutral" 
 
 const UNKNOWN: Look = { word: "Unknown", icon: CircleQuestionMark, tone: "caution" };
 export const CHECKING = working("Checking");
-export const CURRENT = pending("Set now");
+export const CURRENT = pending("Current");
 export const DAMAGED = bad("Damaged");
 export const ONLINE = good("Connected");
 export const DISCONNECTED: Look = { word: "Not connected", icon: Unplug, tone: "neutral" };

@@ -58,6 +58,9 @@
   }
   main {
     position: relative;
+    display: flex;
+    flex-direction: column;
     overflow-y: auto;
+    scroll-padding-block: var(--space-4) var(--above-footer);
   }
 </style>

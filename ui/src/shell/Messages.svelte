@@ -24,7 +24,7 @@
   aside {
     position: fixed;
     right: var(--space-4);
-    bottom: var(--space-4);
+    bottom: var(--above-footer);
     width: 27rem;
   }
   .toast {

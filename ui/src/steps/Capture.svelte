@@ -58,7 +58,7 @@
   </Notice>
 {/if}
 
-<Relaunch {handset} />
+<Relaunch {handset} isMain />
 
 <Card title="What to pick in Streamline">
   {#snippet aside()}

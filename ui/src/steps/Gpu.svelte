@@ -18,6 +18,9 @@
   const goal = $derived(live.snapshot.preferences.goal);
 </script>
 
+<CheckCard id="gpu" />
+<CheckCard id="driver" />
+
 {#if handset.graphics}
   {const { gpu, ddk, source, assessments, capabilities } = $derived(handset.graphics)}
   <Card>
@@ -49,6 +52,3 @@
     </CapabilityTable>
   </Card>
 {/if}
-
-<CheckCard id="gpu" />
-<CheckCard id="driver" />

@@ -29,25 +29,31 @@
     </WithHandset>
   {/if}
   {#if view.status === "checking"}<Waiting>Checking…</Waiting>{/if}
-
-  <div class="row onward">
-    {#if previous}
-      <Button variant="quiet" icon={ArrowLeft} onclick={() => navigation.go(previous)}>Back</Button>
-    {/if}
-    <span class="grow"></span>
-    {#if next}
-      <Button
-        variant={view.status === "pass" ? "primary" : "secondary"}
-        onclick={() => navigation.go(next)}
-      >
-        Next: {STEPS[next].title}<ArrowRight size={15} />
-      </Button>
-    {/if}
-  </div>
 </Page>
+
+<div class="row onward">
+  {#if previous}
+    <Button variant="quiet" icon={ArrowLeft} onclick={() => navigation.go(previous)}>Back</Button>
+  {/if}
+  <span class="grow"></span>
+  {#if next}
+    <Button
+      variant={view.status === "pass" ? "primary" : "secondary"}
+      onclick={() => navigation.go(next)}
+    >
+      Next: {STEPS[next].title}<ArrowRight size={15} />
+    </Button>
+  {/if}
+</div>
 
 <style>
   .onward {
-    margin-top: var(--space-2);
+    position: sticky;
+    bottom: 0;
+    margin-top: auto;
+    /* Lines the buttons up with the page's column. */
+    padding: var(--space-2) max(var(--space-6), 50% - var(--page-width) / 2 + var(--space-6));
+    border-top: 1px solid var(--border);
+    background: var(--canvas);
   }
 </style>

@@ -2,6 +2,7 @@
 
 use std::{
     ffi::{OsStr, OsString},
+    fs,
     io::{BufRead, BufReader},
     net::{Ipv4Addr, TcpListener},
     os::unix::process::CommandExt,
@@ -21,6 +22,11 @@ pub struct Desktop {
 impl Desktop {
     /// The wizard that the driver starts gets `environment`, and `home` for all its user files.
     pub fn start(home: &Path, environment: &[(OsString, OsString)]) -> Result<Self> {
+        // With no GPU, each frame of an animation is dear.
+        fs::create_dir_all(home.join("gtk-3.0"))?;
+        let still = "[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\n";
+        fs::write(home.join("gtk-3.0/settings.ini"), still)?;
+
         let mut screen = ProcessGroup::spawn(
             Command::new("Xvfb")
                 .args("-displayfd 1 -nolisten tcp -screen 0 1400x1600x24".split(' ')),

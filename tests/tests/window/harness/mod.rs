@@ -16,6 +16,7 @@ use anyhow::{Context, Result, ensure};
 use nxready_e2e::PATIENCE;
 use serde_json::{Value, json};
 use thirtyfour::{By, Key, WebDriver, WebElement};
+use tokio::time::sleep;
 
 pub use computer::{Computer, Scene};
 use desktop::Desktop;
@@ -25,11 +26,11 @@ pub const TRACED: &str = "persist.traced.enable";
 
 /// Tries `attempt` until it succeeds, and gives its last error if it never does.
 pub async fn eventually<T>(attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
-    let deadline = Instant::now() + PATIENCE / 3;
+    let deadline = Instant::now() + PATIENCE;
     loop {
         match attempt().await {
             Err(_) if Instant::now() < deadline => {
-                tokio::time::sleep(Duration::from_millis(100)).await;
+                sleep(Duration::from_millis(100)).await;
             }
             outcome => return outcome,
         }
@@ -129,18 +130,19 @@ impl Wizard {
 
     /// Answers the system's file dialog that has this title.
     pub async fn pick_file(&self, title: &str, path: &Path) -> Result<()> {
-        let find = ["search", "--onlyvisible", "--name", title];
-        let focus = [&find[..], &["windowfocus", "--sync"]].concat();
-        eventually(async || self.desktop.xdotool(&focus)).await?;
-        self.desktop.xdotool(["key", "ctrl+a"])?;
-        self.desktop.xdotool(["type".as_ref(), path])?;
-        // The dialog ignores Return until it has looked the path up.
+        let path = path.to_str().context("the path is not text")?;
+        let focus = ["search", "--onlyvisible", "--name", title, "windowfocus"];
+        eventually(async || self.desktop.xdotool(focus)).await?;
         eventually(async || {
-            if self.desktop.xdotool(find).is_ok() {
-                self.desktop.xdotool(["key", "Return"])?;
-                anyhow::bail!("the dialog {title:?} is still open");
+            // Keys that come too soon are lost, and nothing shows when the dialog is ready for them.
+            for keys in [["key", "ctrl+a"], ["type", path], ["key", "Return"]] {
+                sleep(Duration::from_secs(1)).await;
+                if self.desktop.xdotool(focus).is_err() {
+                    return Ok(());
+                }
+                self.desktop.xdotool(keys)?;
             }
-            Ok(())
+            anyhow::bail!("the dialog {title:?} is still open")
         })
         .await
     }

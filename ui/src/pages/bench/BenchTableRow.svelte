@@ -22,6 +22,12 @@
     return handset.verdict ? VERDICT[handset.verdict] : CHECKING;
   });
 
+  const reason = $derived.by(() => {
+    if (!handset) return backup ? undefined : "It is on the team’s roster.";
+    const { last_error: error, reason } = handset;
+    return error ? `${error.message} ${error.remedy}` : reason?.finding;
+  });
+
   /** Opens the wizard at the step that has the first thing to say. */
   async function open() {
     if (!handset) return navigation.go("restore");
@@ -53,19 +59,8 @@
   <td>{handset?.android ?? "–"}</td>
   <td class="gpu">{handset?.gpu ?? "–"}</td>
   <td>{handset?.ddk ?? "–"}</td>
-  <td class="verdict">
-    <Badge {look} />
-    {#if handset?.last_error}
-      <p class="detail error" title={handset.last_error.remedy}>
-        <Sentence text={handset.last_error.message} />
-      </p>
-    {:else if handset?.reason}
-      <p class="detail"><Sentence text={handset.reason.finding} /></p>
-    {:else if !handset && !backup}
-      <p class="detail">It is on the team’s roster.</p>
-    {/if}
-  </td>
-  <td>
+  <td><Badge {look} /></td>
+  <td class="changes">
     {#if handset?.is_journal_damaged || backup?.damage}
       <Badge look={DAMAGED} />
     {:else if changes.length}
@@ -76,10 +71,18 @@
     {/if}
   </td>
 </tr>
+{#if reason}
+  <tr class="reason">
+    <td></td>
+    <td colspan="6" class={["detail", { error: handset?.last_error }]}>
+      <Sentence text={reason} />
+    </td>
+  </tr>
+{/if}
 
 <style>
   th {
-    width: 22%;
+    width: 26%;
     overflow-wrap: anywhere;
   }
   button {
@@ -88,12 +91,21 @@
   button:hover {
     text-decoration: underline;
   }
+  .changes {
+    width: 20%;
+  }
   .gpu {
     min-width: 5.5rem;
     overflow-wrap: anywhere;
   }
-  .verdict {
-    width: 32%;
+  .reason {
+    border: 0;
+  }
+  .reason td {
+    padding-top: 0;
+  }
+  tr:has(+ .reason) > * {
+    padding-bottom: 0.125rem;
   }
   .detail {
     color: var(--text-muted);
