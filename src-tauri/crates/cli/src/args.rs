@@ -107,4 +107,24 @@ mod tests {
     fn the_definition_is_consistent() {
         Cli::command().debug_assert();
     }
+
+    #[test]
+    fn the_reference_has_every_command_and_option() {
+        const PAGE: &str = include_str!("../../../../docs/commands.md");
+        let cli = Cli::command();
+        let commands = || {
+            cli.get_subcommands()
+                .filter(|command| !command.is_hide_set())
+        };
+        let headings = commands().map(|command| format!("### `{}`", command.get_name()));
+        let arguments = commands()
+            .chain([&cli])
+            .flat_map(clap::Command::get_arguments);
+        let options = arguments.filter_map(|argument| Some(format!("--{}", argument.get_long()?)));
+        let missing: Vec<_> = headings
+            .chain(options)
+            .filter(|name| !PAGE.contains(name))
+            .collect();
+        assert!(missing.is_empty(), "docs/commands.md lacks {missing:?}");
+    }
 }

@@ -94,13 +94,7 @@ pub fn verdict(verdict: Verdict) -> (Status, &'static str) {
 /// The verdict and the next step.
 pub fn conclusion(page: &mut Page, report: &HandsetReport, goal: Goal) {
     let (title, (status, word)) = (goal.title(), verdict(report.verdict));
-    let is_changed = report.changes.iter().any(|change| change.outcome.is_open());
     let text = match report.verdict {
-        Verdict::Ready if is_changed => {
-            format!(
-                "Streamline can capture {title}. When you have finished, run `nxready restore`."
-            )
-        }
         Verdict::Ready => format!("Streamline can capture {title}."),
         Verdict::Preparable => format!("for {title}, all that is left is `nxready prepare`."),
         Verdict::Unknown => format!(

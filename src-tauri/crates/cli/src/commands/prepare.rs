@@ -80,6 +80,14 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
         .survey
         .run(session, &request, Job::Prepare, work)
         .await?;
+    if done.iter().any(|done| !done.prepared.applied.is_empty()) {
+        session.output.text(|page| {
+            let all = if args.survey.all { " --all" } else { "" };
+            page.line(&format!(
+                "When you have finished, `nxready restore{all}` puts everything back."
+            ));
+        });
+    }
     // A handset of the roster that is not there has a report, though nothing was done to it.
     let absent = report
         .handsets
