@@ -1,0 +1,13 @@
+//! The real `nxready`, through a real adb server, against simulated handsets.
+
+mod bad_input;
+mod calling;
+mod desk;
+mod field_replies;
+mod journey;
+mod kills;
+mod restoring;
+mod shelf;
+mod wireless;
+#[cfg(unix)]
+mod wrapping;
