@@ -12,6 +12,12 @@ import { navigation } from "./state/navigation.svelte";
 // No failure goes unseen, whoever started the work.
 addEventListener("unhandledrejection", (event) => messages.fail(event.reason));
 
+// The webview's own menu offers Back and Reload. It is of use only on text.
+addEventListener("contextmenu", (event) => {
+  const isField = event.target instanceof Element && event.target.matches("input, textarea");
+  if (!isField && getSelection()?.isCollapsed) event.preventDefault();
+});
+
 void live.start().then(() => {
   // Someone who has been through the setup comes back to its one button.
   if (live.snapshot.preferences.workload_runs) navigation.place = "capture";

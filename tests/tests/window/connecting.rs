@@ -1,23 +1,15 @@
 //! Finding handsets: no adb, the demo, a server that comes and goes, and Wi-Fi.
 
-use std::net::{Ipv4Addr, TcpListener};
-
 use anyhow::Result;
 use nxready_e2e::AdbServer;
-use nxready_sim::{Behaviour, Handset, Pairing, PairingSupport, Server, profiles};
+use nxready_sim::{Behaviour, Handset, Pairing, PairingSupport, Server, SettingsGuard, profiles};
 use serde_json::json;
 
 use crate::harness::{Computer, Scene};
 
-/// A computer with no adb, and a port on which nothing listens.
-pub fn bare_computer() -> Result<Computer> {
-    let unused = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-    Computer::without_adb(unused.port())
-}
-
 #[tokio::test(flavor = "multi_thread")]
 async fn with_no_adb_it_teaches_the_install_and_offers_the_demo() -> Result<()> {
-    let computer = bare_computer()?;
+    let computer = Computer::bare()?;
     let wizard = computer.open_wizard(&[]).await?;
     wizard.go_to("Perfetto service").await?;
     wizard.sees("Waiting for a handset").await?;
@@ -93,7 +85,7 @@ async fn a_silent_handset_never_freezes_the_window() -> Result<()> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_page_can_reach_nothing_but_our_commands() -> Result<()> {
-    let computer = bare_computer()?;
+    let computer = Computer::bare()?;
     let wizard = computer.open_wizard(&[]).await?;
     for command in ["plugin:shell|execute", "plugin:dialog|open"] {
         let script = format!("return __TAURI_INTERNALS__.invoke('{command}').catch(String)");
@@ -110,7 +102,7 @@ async fn the_page_can_reach_nothing_but_our_commands() -> Result<()> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn it_follows_a_dark_system() -> Result<()> {
-    let computer = bare_computer()?.set("GTK_THEME", "Adwaita:dark");
+    let computer = Computer::bare()?.set("GTK_THEME", "Adwaita:dark");
     let wizard = computer.open_wizard(&[]).await?;
     let background = "return getComputedStyle(document.body).backgroundColor";
     assert_eq!(wizard.run_script(background).await?, "rgb(22, 22, 29)");
@@ -169,7 +161,7 @@ async fn pairs_and_connects_over_wifi() -> Result<()> {
 async fn another_server_can_be_named_and_is_remembered() -> Result<()> {
     let lab = AdbServer::start().await?;
     let _attached = lab.attach(&Handset::new(profiles::nx_phone())).await?;
-    let computer = bare_computer()?;
+    let computer = Computer::bare()?;
     let wizard = computer.open_wizard(&[]).await?;
     wizard.go_to("Settings and help").await?;
     wizard.fill("Server address", "tcp:127.0.0.1:port").await?;
@@ -186,4 +178,26 @@ async fn another_server_can_be_named_and_is_remembered() -> Result<()> {
     drop(wizard);
     let wizard = computer.open_wizard(&[]).await?;
     wizard.sees_step("GPU and driver", "Passed").await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_brand_that_guards_its_settings_can_be_tested() -> Result<()> {
+    let mut state = profiles::nx_phone();
+    state.set_brand("Xiaomi");
+    state.quirks.settings_guard = Some(SettingsGuard::Xiaomi);
+    let scene = Scene::with(state).await?;
+    let (wizard, handset) = (&scene.wizard, &scene.handset);
+    let before = handset.snapshot();
+
+    wizard.go_to("Connect a device").await?;
+    wizard.sees("USB debugging (Security settings)").await?;
+    wizard.click("Test it").await?;
+    wizard.sees_step("Connect a device", "Blocked").await?;
+    wizard.audit("2-guarded").await?;
+
+    handset.edit(|state| state.quirks.settings_guard = None);
+    wizard.click("Test it").await?;
+    wizard.sees_step("Connect a device", "Passed").await?;
+    assert_eq!(handset.snapshot(), before);
+    Ok(())
 }

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use crate::connecting::bare_computer;
+use crate::harness::Computer;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn explains_what_is_typed_or_opened() -> Result<()> {
-    let computer = bare_computer()?;
+    let computer = Computer::bare()?;
     let wizard = computer.open_wizard(&[]).await?;
     wizard.go_to("Explain").await?;
     wizard.audit("explain-empty").await?;

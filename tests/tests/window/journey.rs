@@ -231,8 +231,9 @@ async fn streamline_gets_adb_on_its_path_and_outlives_the_wizard() -> Result<()>
     let scene = Scene::with(profiles::nx_phone()).await?;
     let (go, seen) = (scene.computer.path("go"), scene.computer.path("seen"));
     // It prints once the wizard has gone, which a broken pipe would not survive.
-    let gui =
-        format!("until [ -e {go:?} ]; do sleep 0.1; done; echo hello; command -v adb >{seen:?}");
+    let home = scene.computer.path("");
+    let wait = format!("while [ -d {home:?} -a ! -e {go:?} ]; do sleep 0.1; done");
+    let gui = format!("{wait}; echo hello; command -v adb >{seen:?}");
     scene.computer.install_streamline("9.9", &gui)?;
 
     let wizard = &scene.wizard;
@@ -249,4 +250,19 @@ async fn streamline_gets_adb_on_its_path_and_outlives_the_wizard() -> Result<()>
     fs::write(go, "")?;
     let found_adb = || fs::read_to_string(&seen).is_ok_and(|path| path.ends_with("/adb\n"));
     wait_until("Streamline to find adb", found_adb).await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_picked_streamline_is_judged_for_the_goal() -> Result<()> {
+    let computer = Computer::bare()?.set("NXREADY_STREAMLINE", "");
+    computer.install_streamline("9.2", "true")?;
+    let wizard = computer.open_wizard(&[]).await?;
+    wizard.click("Choose its folder").await?;
+    wizard
+        .pick_file("Choose the Streamline folder", &computer.path("studio"))
+        .await?;
+    wizard.sees_step("Install Streamline", "Blocked").await?;
+    wizard.audit("1-too-old").await?;
+    wizard.select("Goal", "Hardware counters").await?;
+    wizard.sees_step("Install Streamline", "Passed").await
 }

@@ -78,6 +78,7 @@ async fn an_unplugged_handset_is_restored_when_it_reconnects() -> Result<()> {
     wizard.audit("8-open").await?;
     handset.unplug();
     wizard.click("Restore when it reconnects").await?;
+    wizard.sees_in("header", "Restore settings 2").await?;
     wizard.audit("8-absent").await?;
     handset.replug();
     wizard.sees("Nothing is left to restore").await?;

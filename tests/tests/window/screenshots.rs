@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 use nxready_sim::profiles;
 
-use crate::connecting::bare_computer;
+use crate::harness::Computer;
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "writes to docs/images"]
 async fn retake() -> Result<()> {
-    let computer = bare_computer()?;
+    let computer = Computer::bare()?;
     computer.install_streamline("9.9", "true")?;
     let wizard = computer.open_wizard(&["--demo"]).await?;
     let images = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/images");

@@ -43,8 +43,14 @@ async fn each_awkward_app_gets_its_way_forward() -> Result<()> {
     assert_eq!(app.prop_at_start(MODE), "2");
 
     wizard.go_to("Workload").await?;
+    let same_again = state.package(profiles::TWO_LAUNCHER_APP).unwrap().clone();
+    handset.edit(|state| state.install(same_again));
+    wizard.sees("A new build has been installed").await?;
+
     handset.edit(|state| state.install(Package::debuggable(profiles::TWO_LAUNCHER_APP)));
-    wizard.sees("A new build has been installed").await
+    wizard.sees("The app has no activity").await?;
+    wizard.click("denoiser/.MainActivity").await?;
+    wizard.sees_in("[data-check=activity]", "Passed").await
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -56,16 +62,22 @@ async fn an_installed_build_becomes_the_chosen_app() -> Result<()> {
     computer.write(&format!("main.1.{GAME}.obb"), "data")?;
     wizard.go_to("Workload").await?;
 
-    let no_room = "INSTALL_FAILED_INSUFFICIENT_STORAGE";
-    handset.edit(|state| state.quirks.install_failure = Some(no_room.into()));
+    const OTHER_KEY: &str = "INSTALL_FAILED_UPDATE_INCOMPATIBLE";
+    handset.edit(|state| {
+        state.install(Package::release(GAME));
+        let why = format!("Existing package {GAME} signatures do not match newer version");
+        state.quirks.install_failure = Some(format!("{OTHER_KEY}: {why}; ignoring!"));
+    });
     wizard.click("Install an APK").await?;
     wizard.pick_file("Choose an APK", &build).await?;
-    wizard.sees_in("[role=alert]", no_room).await?;
+    wizard.sees_in("[role=alert]", OTHER_KEY).await?;
     wizard.audit("5-install-failed").await?;
 
     handset.edit(|state| state.quirks.install_failure = None);
-    wizard.click("Install an APK").await?;
-    wizard.pick_file("Choose an APK", &build).await?;
+    wizard.click("Uninstall and try again").await?;
+    wizard.sees("deletes the app and all its data").await?;
+    assert!(!handset.commands().concat().contains("uninstall"));
+    wizard.click("Uninstall and try again").await?;
     wizard
         .sees(&format!("{GAME} is installed and debuggable"))
         .await?;

@@ -8,9 +8,6 @@
   const profile = $derived(system === "macos" ? "~/.zprofile" : "~/.profile");
 </script>
 
-<p class="muted">
-  adb is the small program through which this computer, and Streamline, talk to an Android handset.
-</p>
 <ol>
   <li>
     Download <Link href={LINKS.platformTools}>Android SDK Platform Tools</Link>. You don’t need

@@ -34,7 +34,12 @@
   {const offered = $derived(fix)}
   <div class="fix row">
     <div class="grow" {id}><ChangeList changes={fix.changes} /></div>
-    <Button {variant} aria-describedby={id} onclick={() => run(offered)} {children} />
+    <Button
+      variant={task.problem ? "secondary" : variant}
+      aria-describedby={id}
+      onclick={() => run(offered)}
+      {children}
+    />
   </div>
 {/if}
 {#if isNews}

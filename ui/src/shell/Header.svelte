@@ -15,7 +15,7 @@
     label,
   }));
 
-  const { chosen, handsets, preferences } = $derived(live.snapshot);
+  const { chosen, handsets, absent, preferences } = $derived(live.snapshot);
 
   function label({ id, name }: HandsetRow): string {
     const hasNamesake = handsets.some((other) => other.name === name && other.id !== id);
@@ -27,7 +27,8 @@
   ]);
 
   const row = $derived(handsets.find(({ id }) => id === chosen?.id));
-  const open = $derived(row?.open_changes ?? []);
+  const remembered = $derived(absent.find(({ serial }) => serial === preferences.handset?.serial));
+  const open = $derived(row?.open_changes ?? remembered?.changes ?? []);
   const plan = $derived(
     open.map(
       ({ name, written, before }) =>

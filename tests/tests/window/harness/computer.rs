@@ -3,6 +3,7 @@
 use std::{
     ffi::OsString,
     fs,
+    net::{Ipv4Addr, TcpListener},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
@@ -56,6 +57,12 @@ impl Computer {
         Ok(settings.fold(computer, |computer, (name, value)| {
             computer.set(name, value)
         }))
+    }
+
+    /// It has no adb, and its server's port is one on which nothing listens.
+    pub fn bare() -> Result<Self> {
+        let unused = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
+        Self::without_adb(unused.port())
     }
 
     /// It can use a server on this loopback port, but never start one.

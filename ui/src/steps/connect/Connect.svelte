@@ -58,9 +58,9 @@
 {/if}
 
 <CheckCard id="adb" guide={server.state === "no_adb" && installAdb}>
-  {#if server.state !== "up"}
+  {#if live.check("adb")?.remedy}
     <div class="row">
-      {#if !server.is_local}
+      {#if !server.is_local && server.state !== "up"}
         <Button onclick={() => navigation.go("settings")}>Change the server</Button>
       {:else}
         {#if server.state === "down"}
@@ -68,7 +68,7 @@
         {/if}
         <Button icon={FolderOpen} onclick={api.chooseAdb}>Choose adb…</Button>
       {/if}
-      <DemoOffer />
+      {#if server.state !== "up"}<DemoOffer />{/if}
     </div>
   {/if}
 </CheckCard>

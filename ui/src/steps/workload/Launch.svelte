@@ -10,9 +10,17 @@
   // Read once: a snapshot that lags a keystroke behind must not overwrite what is being typed.
   const remembered = live.snapshot.preferences;
   const { last_launch, has_new_build, is_running } = $derived(handset.workload);
+
+  let card = $state<HTMLElement>();
+
+  async function launch() {
+    await api.launchApp(handset.id);
+    // The result is drawn below the button, where a small window would hide it.
+    card?.scrollIntoView();
+  }
 </script>
 
-<Card title="Run it once">
+<Card title="Run it once" {@attach (element) => void (card = element)}>
   {#if has_new_build}
     <Notice tone="caution" title="A new build has been installed">
       <p>Launch it to see that it still starts.</p>
@@ -25,11 +33,7 @@
       value={remembered.arguments}
       oninput={({ currentTarget }) => api.choose({ kind: "arguments", value: currentTarget.value })}
     />
-    <Button
-      variant={last_launch?.running ? "secondary" : "primary"}
-      icon={Play}
-      onclick={() => api.launchApp(handset.id)}
-    >
+    <Button variant={last_launch?.running ? "secondary" : "primary"} icon={Play} onclick={launch}>
       {is_running ? "Launch again" : "Launch"}
     </Button>
   </div>

@@ -34,7 +34,7 @@
 
 {#if app && live.check("activity")?.status !== "skip"}
   <CheckCard id="activity">
-    {#if launchers.length > 1}
+    {#if launchers.some((launcher) => launcher !== activity)}
       <div class="stack tight" role="radiogroup" aria-label="Launch activity">
         {#each launchers as launcher (launcher)}
           <Choice

@@ -12,6 +12,7 @@ mod tools;
 pub use adb::{find_adb, is_adb, start_adb_server};
 pub use data_folder::{DataFolder, read_at_most, start_writing, store, write_atomically};
 pub use open_files::allow_many_sockets;
+pub use program::detached;
 pub use streamline::{
     StreamlineInstall, StreamlineLaunch, StreamlineVersion, find_streamline, has_streamline,
     launch_window,

@@ -22,6 +22,17 @@ pub(super) struct Finished {
     pub output: String,
 }
 
+/// Makes a program outlive us: it gets no pipes, which would break, and no Ctrl-C of our terminal.
+pub fn detached(mut command: std::process::Command) -> std::process::Command {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    command
+}
+
 /// Ends the program and fails with [`io::ErrorKind::TimedOut`] if it outlasts `limit`.
 pub(super) async fn run(command: &mut Command, limit: Duration) -> io::Result<Finished> {
     #[cfg(windows)]
