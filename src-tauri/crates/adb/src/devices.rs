@@ -72,14 +72,17 @@ impl fmt::Display for DeviceState {
 }
 
 impl DeviceRow {
-    /// Whether adb reaches this row over the network: `HOST:PORT`, or an mDNS service's name.
     pub fn is_wireless(&self) -> bool {
-        let has_port = self
-            .serial
-            .rsplit_once(':')
-            .is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-        has_port || self.serial.contains("._adb")
+        is_wireless_serial(&self.serial)
     }
+}
+
+/// Whether adb gave this serial to a route over the network: `HOST:PORT`, or an mDNS service's name.
+pub fn is_wireless_serial(serial: &str) -> bool {
+    let has_port = serial
+        .rsplit_once(':')
+        .is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    has_port || serial.contains("._adb")
 }
 
 pub fn parse_devices(list: &str) -> Vec<DeviceRow> {

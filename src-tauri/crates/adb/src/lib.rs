@@ -19,7 +19,7 @@ mod wireless;
 pub use address::{BadAddress, ServerAddress};
 pub use client::{Client, Tracker};
 pub use connector::{Connecting, Connector, Stream};
-pub use devices::{DeviceRow, DeviceState, parse_devices};
+pub use devices::{DeviceRow, DeviceState, is_wireless_serial, parse_devices};
 pub use error::{Error, Result};
 pub use quote::command_line;
 pub use shell::{Output, ShellEvent, ShellSession};

@@ -1,6 +1,6 @@
 //! `cmd package`: the activities through which an app can be started.
 
-use super::{Component, Device, PackageName, Reply, users};
+use super::{Component, Device, PackageName, Reply};
 use crate::Result;
 
 const LAUNCHER: &str = "android.intent.category.LAUNCHER";
@@ -16,10 +16,11 @@ pub struct Activities {
     pub chosen: Option<Component>,
 }
 
+/// `user` is `None` for the one in the foreground.
 pub async fn resolve(
     device: &Device,
     package: &PackageName,
-    user: u32,
+    user: Option<u32>,
     wanted: Option<&Component>,
 ) -> Result<Activities> {
     let ask = |verb, options, target| ask(device, package, user, verb, options, target);
@@ -33,11 +34,19 @@ pub async fn resolve(
         ]
     });
 
-    // With several launchers Android resolves to its own chooser, which `parse` drops.
-    let mut launchers = ask("resolve-activity", &["--brief"], package.as_str()).await?;
-    if launchers.is_empty() {
-        launchers = ask("query-activities", &phone, package.as_str()).await?;
-    }
+    // Android resolves several launchers to its own chooser, which `parse` drops, or to just one
+    // of them. Only the query lists them all.
+    let (resolved, listed) = tokio::join!(
+        ask("resolve-activity", &["--brief"], package.as_str()),
+        ask("query-activities", &phone, package.as_str()),
+    );
+    let mut launchers = match (resolved?, listed) {
+        (resolved, Err(error)) if resolved.is_empty() || error.kind.is_out_of_reach() => {
+            return Err(error);
+        }
+        (_, Ok(listed)) if !listed.is_empty() => listed,
+        (resolved, _) => resolved,
+    };
     let mut are_for_tv = false;
     if launchers.is_empty() {
         launchers = ask("query-activities", &tv, package.as_str()).await?;
@@ -63,16 +72,14 @@ pub async fn resolve(
 async fn ask(
     device: &Device,
     package: &PackageName,
-    user: u32,
+    user: Option<u32>,
     verb: &str,
     options: &[&str],
     target: &str,
 ) -> Result<Vec<Component>> {
-    let user_text = user.to_string();
+    let user = user.map(|user| user.to_string());
     let mut words = vec!["cmd", "package", verb];
-    if user != users::OWNER {
-        words.extend(["--user", &user_text]);
-    }
+    words.extend(user.iter().flat_map(|user| ["--user", user]));
     words.extend(options);
     words.push(target);
     parse(&device.run(&words).await?, package)

@@ -10,6 +10,7 @@ use crate::Result;
 pub const ENABLE: &str = "persist.traced.enable";
 /// init acts on the property later, and nothing says how much later.
 pub const PATIENCE: Duration = Duration::from_secs(5);
+const SETTLE: Duration = Duration::from_millis(300);
 const POLL: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,18 +52,22 @@ fn judge(pids: Option<&[u32]>, init: &str) -> Service {
     }
 }
 
-/// Whether the service reached `wanted` within [`PATIENCE`].
+/// Whether the service reached `wanted` within [`PATIENCE`], and stayed there. One that crashes
+/// as it starts is running for a moment too.
 pub async fn wait_for(device: &Device, wanted: Service) -> Result<bool> {
     let deadline = Instant::now() + PATIENCE;
+    let mut was_there = false;
     loop {
-        let is_last_look = Instant::now() >= deadline;
-        if service(device).await? == wanted {
+        let is_late = Instant::now() >= deadline;
+        let is_there = service(device).await? == wanted;
+        if is_there && (was_there || wanted == Service::Stopped) {
             return Ok(true);
         }
-        if is_last_look {
+        if is_late && !is_there {
             return Ok(false);
         }
-        sleep(POLL).await;
+        was_there = is_there;
+        sleep(if is_there { SETTLE } else { POLL }).await;
     }
 }
 

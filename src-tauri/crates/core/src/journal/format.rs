@@ -130,6 +130,13 @@ impl Entry {
         }
     }
 
+    pub fn is_ours(&self, value: &Value) -> bool {
+        // After a capture, gatord puts back a layer setting that we removed as `0` or as a blank.
+        let is_as_removed =
+            self.setting.is_managed_by_gatord() && matches!(value.as_deref(), Some("" | "0"));
+        self.ours.contains(value) || is_as_removed && self.ours.contains(&None)
+    }
+
     /// Rule 6.
     pub fn has_expired(&self, boot_id: &str) -> bool {
         self.setting.resets_at_boot() && self.boot_id != boot_id

@@ -197,7 +197,7 @@ impl Ledger {
             copy.strays.retain(|stray| {
                 journal
                     .entry(stray.setting)
-                    .is_none_or(|later| stray.ours.contains(&later.before))
+                    .is_none_or(|later| stray.is_ours(&later.before))
             });
         }
     }

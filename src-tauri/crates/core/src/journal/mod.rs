@@ -28,6 +28,7 @@ pub use ledger::Damage;
 pub use restore::OnConflict;
 pub use session::{Applied, Session};
 pub use setting::{Setting, Value, describe};
+pub use twins::has_record_of;
 pub use view::{Backup, JournalView};
 
 use crate::host::DataFolder;

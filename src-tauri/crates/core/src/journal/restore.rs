@@ -137,13 +137,11 @@ impl Session<'_> {
         match (change.outcome, own) {
             (Outcome::Open, Some(mut entry)) => self.move_to(&mut entry, found).await?,
             (Outcome::Open, None) => drop(self.set(*setting, found.clone()).await?),
-            (Outcome::Already, Some(mut entry)) => {
+            (Outcome::Already, Some(mut entry)) if !applied.is_in_doubt => {
                 self.settle(&mut entry, found);
                 return Ok(change);
             }
-            (Outcome::Conflict, _)
-                if open.is_some_and(|entry| entry.ours.contains(&change.present)) =>
-            {
+            (Outcome::Conflict, _) if open.is_some_and(|entry| entry.is_ours(&change.present)) => {
                 return Ok(change
                     .ending(Outcome::Kept)
                     .because("Another NX Ready has set it since, and that change stays open."));

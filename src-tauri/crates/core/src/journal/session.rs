@@ -24,6 +24,8 @@ pub struct Applied {
     pub found: Value,
     pub written: Value,
     pub(super) entry: Entry,
+    /// The handset never answered, so the write may not have landed, or may land yet.
+    pub(super) is_in_doubt: bool,
 }
 
 impl Applied {
@@ -47,6 +49,7 @@ pub struct Session<'a> {
     pub(super) ledger: Ledger,
     /// The entries that a reboot had ended when the session opened.
     pub(super) expired: Vec<Entry>,
+    in_doubt: Option<Applied>,
     locks: Locks,
 }
 
@@ -77,6 +80,7 @@ impl Journals {
             identity,
             ledger,
             expired,
+            in_doubt: None,
             locks,
         })
     }
@@ -143,7 +147,7 @@ impl Session<'_> {
         // Rule 4: the original is the last value that wasn't ours.
         let stamp = self.journals.author.now();
         let mut entry = match self.ledger.journal.entry(setting) {
-            Some(open) if open.ours.contains(&found) || open.before == found => Entry {
+            Some(open) if open.is_ours(&found) || open.before == found => Entry {
                 by: stamp,
                 ..open.clone()
             },
@@ -151,22 +155,34 @@ impl Session<'_> {
         };
         entry.boot_id.clone_from(&self.identity.boot_id);
 
-        match self.move_to(&mut entry, &wanted).await {
+        let moved = self.move_to(&mut entry, &wanted).await;
+        let applied = Applied {
+            setting,
+            found,
+            written: wanted,
+            entry,
+            is_in_doubt: moved.is_err(),
+        };
+        match moved {
             Ok(()) => {
                 self.ledger.journal.settings_writable |= !setting.is_property();
                 // If this fails the setting is changed and recorded, so the caller must know of it.
                 self.commit_or_log().await;
-                Ok(Some(Applied {
-                    setting,
-                    found,
-                    written: wanted,
-                    entry,
-                }))
+                Ok(Some(applied))
             }
-            // The write may yet land, so the entry stays for a later restore.
-            Err(error) if error.kind.is_out_of_reach() => Err(error),
-            Err(error) => Err(self.undo_failed_write(entry, &found, error).await),
+            Err(error) if error.kind.is_out_of_reach() => {
+                self.in_doubt = Some(applied);
+                Err(error)
+            }
+            Err(error) => Err(self
+                .undo_failed_write(applied.entry, &applied.found, error)
+                .await),
         }
+    }
+
+    /// The write during which the handset went out of reach. It needs setting back like any other.
+    pub fn take_write_in_doubt(&mut self) -> Option<Applied> {
+        self.in_doubt.take()
     }
 
     /// Rule 5. Returns the write's own error, which says so if the undo failed as well.

@@ -73,7 +73,7 @@ pub(super) fn judge(
         } else {
             Outcome::Already
         })
-    } else if !entry.ours.contains(&value) {
+    } else if !entry.is_ours(&value) {
         let reason = format!(
             "Something else has since made it {}. {CHOOSE}",
             describe(&value)

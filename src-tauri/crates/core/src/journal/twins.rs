@@ -3,10 +3,10 @@
 use std::{path::Path, time::Duration};
 
 use futures_util::future::join_all;
-use nxready_adb::{DeviceRow, DeviceState};
+use nxready_adb::{DeviceRow, DeviceState, is_wireless_serial};
 use tokio::time::timeout;
 
-use super::{backups::BackupFile, on_handset};
+use super::{Applied, backups::BackupFile, on_handset};
 use crate::android::{Device, Identity, identity};
 
 /// Another handset is asked only to tell it from this one, and must not hold this one up.
@@ -26,17 +26,24 @@ pub(super) async fn without_twins(
                 .as_ref()
                 .is_ok_and(|journal| journal.handset.boot_id == identity.boot_id)
     };
+    let own = device.row();
+    // A handset keeps its USB serial, so another one means another handset, connected or not.
+    let is_of_another_on_usb = |file: &BackupFile| {
+        let serial = file
+            .journal
+            .as_ref()
+            .map(|journal| &journal.handset.adb_serial);
+        serial.is_ok_and(|serial| {
+            *serial != own.serial && !is_wireless_serial(serial) && !own.is_wireless()
+        })
+    };
+    files.retain(|file| !(is_in_doubt(file) && is_of_another_on_usb(file)));
     if !files.iter().any(is_in_doubt) {
         return files;
     }
     let client = device.transport().client();
-    let own = device.row();
     let may_be_twin = |row: &&DeviceRow| {
-        let may_share_serial = row.serial == own.serial || row.is_wireless() || own.is_wireless();
-        *row != own
-            && row.state == DeviceState::Device
-            && row.model == own.model
-            && may_share_serial
+        *row != own && row.state == DeviceState::Device && row.model == own.model
     };
     let rows = client.devices().await.unwrap_or_default();
     let ask = |row| timeout(NEIGHBOUR_PATIENCE, twin(Device::new(client, row), identity));
@@ -84,4 +91,15 @@ async fn twin(other: Device, of: &Identity) -> Option<Twin> {
         boot_id: identity.boot_id,
         journal_id: journal.map(|journal| journal.id),
     })
+}
+
+/// Whether this handset's own journal holds any of these writes.
+pub async fn has_record_of(device: &Device, applied: &[Applied]) -> bool {
+    let Ok(Some(Ok(journal))) = on_handset::read(device).await else {
+        return false;
+    };
+    journal
+        .entries
+        .iter()
+        .any(|entry| applied.iter().any(|write| write.entry.id == entry.id))
 }

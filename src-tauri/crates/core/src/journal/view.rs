@@ -118,6 +118,15 @@ impl Journals {
 
         let mut changes = Vec::new();
         for ((entry, source), present) in entries.iter().zip(present) {
+            // An older entry meets the value that restoring the newer one leaves.
+            let newer = ledger
+                .journal
+                .entry(entry.setting)
+                .filter(|newer| newer.id != entry.id && !newer.has_expired(&identity.boot_id));
+            let present = newer.map_or(present, |newer| Present {
+                value: newer.before.clone(),
+                is_running: false,
+            });
             let change = judge(
                 entry,
                 *source,
@@ -125,10 +134,7 @@ impl Journals {
                 &identity.boot_id,
                 !capture.is_empty(),
             );
-            let is_covered = ledger.journal.entry(entry.setting).is_some()
-                && !entry.has_expired(&identity.boot_id);
             match source {
-                Source::BackupOnly if is_covered => {}
                 Source::BackupOnly if !change.outcome.is_open() => ledger.remove(&entry.id),
                 _ => changes.push(change),
             }

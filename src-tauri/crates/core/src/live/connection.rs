@@ -49,6 +49,7 @@ pub(super) struct AppState {
 pub(super) struct Connection {
     pub key: Key,
     pub handset: Handset,
+    pub connected_at: Instant,
     /// Another row reaches the same handset by a better route.
     pub is_second_route: bool,
     pub known: Known,
@@ -88,6 +89,7 @@ impl Connection {
         Self {
             key,
             handset,
+            connected_at: Instant::now(),
             is_second_route: false,
             known: Known::default(),
             read_at: BTreeMap::new(),

@@ -9,6 +9,7 @@ mod choices;
 mod connection;
 mod measuring;
 mod poll;
+mod reconnect;
 mod render;
 mod rows;
 mod schedule;

@@ -9,14 +9,16 @@ use super::{
     Live,
     connection::{Answer, Connection, Key},
     schedule::{self, COMMANDS_A_SECOND, Pace, Subject},
+    state::State,
 };
 use crate::{
     ErrorKind, Result,
     android::{Device, packages, processes, users},
     checks::Request,
-    workflow::{Handset, RestoreOptions},
+    workflow::{Handset, Topic},
 };
 
+const BOOT_TIME: Duration = Duration::from_secs(120);
 const IDENTITY_RETRY: Duration = Duration::from_secs(3);
 
 /// One reading that is about to be made.
@@ -50,7 +52,9 @@ impl Live {
                 Some((subject, commands)) = running.next() => {
                     in_flight.remove(&subject);
                     rested_at = Instant::now() + Duration::from_secs(commands) / COMMANDS_A_SECOND;
-                    self.restore_if_asked(key);
+                    if subject == Subject::Journal {
+                        self.restore_if_asked(key);
+                    }
                 }
                 _ = replan.changed() => {}
                 () = sleep_until(next.unwrap_or_else(Instant::now)), if next.is_some() => {}
@@ -101,6 +105,13 @@ impl Live {
             state.chosen == Some(key),
             &request,
         );
+        if let Some(connection) = state.connection(key) {
+            for (subject, pace) in &mut wanted {
+                if *pace == Pace::Once && is_worth_retrying(*subject, connection, &state) {
+                    *pace = schedule::RETRY;
+                }
+            }
+        }
         wanted.retain(|(subject, _)| !in_flight.contains(subject));
         let Some(connection) = state
             .connection_mut(key)
@@ -212,51 +223,6 @@ impl Live {
             ),
         })
     }
-
-    /// "Restore when it reconnects". Conflicts stay open, and so does what someone else prepared.
-    fn restore_if_asked(&self, key: Key) {
-        let asked = {
-            let state = self.state();
-            let Some(connection) = state
-                .connection(key)
-                .filter(|connection| connection.busy.is_none())
-            else {
-                return;
-            };
-            let backups = connection
-                .journal()
-                .into_iter()
-                .flat_map(|journal| &journal.backups);
-            let asked: Vec<String> = backups
-                .filter(|id| state.preferences.restore_on_reconnect.contains(*id))
-                .cloned()
-                .collect();
-            (!asked.is_empty()).then(|| (connection.handset.id.clone(), asked))
-        };
-        let Some((id, backups)) = asked else { return };
-        self.update(|state| {
-            state
-                .preferences
-                .restore_on_reconnect
-                .retain(|id| !backups.contains(id))
-        });
-        let live = self.clone();
-        // Not a part of the poller, which ends with the connection: a restore must see itself out.
-        tokio::spawn(async move {
-            let restored = live
-                .restore(
-                    &id,
-                    RestoreOptions {
-                        spare_others: true,
-                        ..RestoreOptions::default()
-                    },
-                )
-                .await;
-            if restored.is_err_and(|error| error.kind == ErrorKind::Disconnected) {
-                live.update(|state| state.preferences.restore_on_reconnect.extend(backups));
-            }
-        });
-    }
 }
 
 impl Errand {
@@ -280,6 +246,29 @@ impl Errand {
                 .and_then(|target| target.user)
                 .or(in_foreground),
         }
+    }
+}
+
+/// adbd answers well before Android has started, so a reading that is made only once may have been
+/// made too early.
+fn is_worth_retrying(subject: Subject, connection: &Connection, state: &State) -> bool {
+    let is_starting = connection.connected_at.elapsed() < BOOT_TIME;
+    let known = &connection.known;
+    match subject {
+        Subject::Topic(Topic::Gpu) => {
+            let error = known
+                .facts
+                .gpu
+                .as_ref()
+                .and_then(|gpu| gpu.value.as_ref().err());
+            is_starting && error.is_some_and(|error| error.kind == ErrorKind::Unreadable)
+        }
+        Subject::Apps => is_starting && matches!(known.apps, Some(Err(_))),
+        Subject::Journal if matches!(known.journal, Some(Err(_))) => {
+            is_starting || state.is_visible
+        }
+        Subject::Journal => !connection.restores_asked_for(&state.preferences).is_empty(),
+        _ => false,
     }
 }
 

@@ -12,6 +12,9 @@ const ON_SCREEN_SLOWLY: Duration = Duration::from_secs(3);
 const OFF_SCREEN: Duration = Duration::from_secs(15);
 const ON_BENCH: Duration = Duration::from_secs(10);
 
+/// For a reading that should have been needed only once.
+pub(super) const RETRY: Pace = Pace::Every(OFF_SCREEN);
+
 /// Repeated readings are spaced out to this rate, so polling never competes with a capture.
 pub(super) const COMMANDS_A_SECOND: u32 = 6;
 

@@ -24,16 +24,16 @@ impl Engine {
     pub async fn apps(&self, handset: &Handset, user: Option<u32>) -> Result<Vec<App>> {
         let device = handset.device()?;
         // The dump covers every user, so it need not wait to learn which one counts.
-        let (dump, user) = tokio::try_join!(
+        let (dump, counted) = tokio::try_join!(
             packages::dump(device),
             users::chosen_or_current(device, user)
         )?;
-        let names = packages::debuggable(device, dump, user).await?;
+        let names = packages::debuggable(device, dump, counted).await?;
         try_join_all(names.into_iter().map(|name| app(device, name, user))).await
     }
 }
 
-async fn app(device: &Device, package: PackageName, user: u32) -> Result<App> {
+async fn app(device: &Device, package: PackageName, user: Option<u32>) -> Result<App> {
     let found = activities::resolve(device, &package, user, None).await?;
     Ok(App {
         package,

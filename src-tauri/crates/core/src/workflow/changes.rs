@@ -104,12 +104,12 @@ impl ChangesReport {
     /// Of a listing, in which open changes are no failure.
     pub fn exit_code(&self) -> u8 {
         let damage = self.damage.first().map(Damage::to_error);
-        worst_exit_code(
-            self.error
-                .iter()
-                .chain(&damage)
-                .map(|error| error.kind.exit_code()),
-        )
+        let code = |error: &Error| match error.kind {
+            // Unauthorised or offline: we can't tell what is open on it.
+            ErrorKind::Blocked => ErrorKind::NoHandset.exit_code(),
+            kind => kind.exit_code(),
+        };
+        worst_exit_code(self.error.iter().chain(&damage).map(code))
     }
 
     pub fn restore_exit_code(&self) -> u8 {
@@ -123,7 +123,23 @@ impl ChangesReport {
 
 impl Engine {
     pub async fn changes(&self, handset: &Handset) -> ChangesReport {
-        ChangesReport::of_view(handset, self.view_journal(handset).await)
+        self.or_from_backups(ChangesReport::of_view(
+            handset,
+            self.view_journal(handset).await,
+        ))
+    }
+
+    /// A handset that could not be asked is shown with what this computer remembers of it.
+    fn or_from_backups(&self, mut report: ChangesReport) -> ChangesReport {
+        if report.error.is_some() && report.changes.is_empty() && report.damage.is_empty() {
+            report.backups.clear();
+            for remembered in self.absent_with_serial(&report.serial).unwrap_or_default() {
+                report.opened = report.opened.or(remembered.opened);
+                report.changes.extend(remembered.changes);
+                report.backups.extend(remembered.backups);
+            }
+        }
+        report
     }
 
     /// The handsets of which this computer has a backup that none of `connected` accounts for.
@@ -149,7 +165,7 @@ impl Engine {
             let view = self.view_journal(handset).await;
             let report = ChangesReport::of_view(handset, view.clone());
             match view {
-                Err(_) => return report,
+                Err(_) => return self.or_from_backups(report),
                 Ok(view) if options.spare_others && view.is_someone_elses => {
                     return ChangesReport {
                         skipped: true,
@@ -184,10 +200,10 @@ impl Engine {
             }
             report.error = Some(error);
         }
-        ChangesReport {
+        self.or_from_backups(ChangesReport {
             model: handset.model(),
             ..report
-        }
+        })
     }
 
     async fn restore_into(

@@ -129,7 +129,8 @@ impl Engine {
         facts: Facts,
     ) -> Inspection {
         let mut topics = Topic::needed_for(request);
-        topics.retain(|topic| *topic != Topic::Gpu || !topic.is_known(&facts));
+        let knows_gpu = facts.gpu.as_ref().and_then(Reading::known).is_some();
+        topics.retain(|topic| *topic != Topic::Gpu || !knows_gpu);
         let mut inspection = Inspection {
             facts,
             journal: None,

@@ -22,6 +22,7 @@ use crate::{
     android::{Device, Identity, Reading, identity},
     checks::connection,
     host::HostSystem,
+    journal::{self, Applied},
     text,
 };
 
@@ -231,8 +232,13 @@ impl Engine {
         }
     }
 
-    /// Finds a handset after it may have been replugged or restarted, waiting one time-out for it.
-    pub async fn find_again(&self, earlier: &Handset) -> Result<Handset> {
+    /// Finds the handset that `applied` was written to, after it may have been replugged or
+    /// restarted. It waits one time-out for that.
+    pub(super) async fn find_again(
+        &self,
+        earlier: &Handset,
+        applied: &[Applied],
+    ) -> Result<Handset> {
         let was = earlier.identity().await?;
         let deadline = Instant::now() + self.client().timeout();
         loop {
@@ -252,29 +258,30 @@ impl Engine {
                     handset.row().is_wireless(),
                 )
             });
-            let mut restarted = None;
             for handset in &candidates {
-                match handset.identity().await {
-                    Ok(now) if now.is_same_boot(was) => return Ok(handset.clone()),
-                    Ok(now) if now.serial == was.serial => restarted = restarted.or(Some(handset)),
-                    _ => {}
+                let Ok(now) = handset.identity().await else {
+                    continue;
+                };
+                // After a restart only its journal tells it from another with the same serial.
+                if now.is_same_boot(was)
+                    || now.serial == was.serial
+                        && journal::has_record_of(&handset.device, applied).await
+                {
+                    return Ok(handset.clone());
                 }
             }
-            match restarted {
-                Some(handset) => return Ok(handset.clone()),
-                None if Instant::now() < deadline => sleep(Duration::from_millis(250)).await,
-                None => {
-                    let message = format!(
-                        "Handset {} is no longer connected, so its changes stay open.",
-                        earlier.id
-                    );
-                    return Err(Error::new(
-                        ErrorKind::NoHandset,
-                        message,
-                        "Reconnect it and restore it (`nxready restore`).",
-                    ));
-                }
+            if Instant::now() >= deadline {
+                let message = format!(
+                    "Handset {} is no longer connected, so its changes stay open.",
+                    earlier.id
+                );
+                return Err(Error::new(
+                    ErrorKind::NoHandset,
+                    message,
+                    "Reconnect it and restore it (`nxready restore`).",
+                ));
             }
+            sleep(Duration::from_millis(250)).await;
         }
     }
 }

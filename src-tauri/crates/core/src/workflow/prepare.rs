@@ -222,7 +222,7 @@ impl Engine {
     pub async fn set_back(&self, handset: &Handset, applied: &[Applied]) -> ChangesReport {
         let mut report = ChangesReport::of(handset);
         let set_back = async {
-            let handset = self.find_again(handset).await?;
+            let handset = self.find_again(handset, applied).await?;
             let mut session = self
                 .journals()
                 .open(handset.device()?, handset.identity().await?)
@@ -253,6 +253,7 @@ async fn write_all(session: &mut Session<'_>, plan: &Plan, attempt: &mut Attempt
             Ok(Some(probe)) if is_probe => drop(session.set_back(&[probe]).await?),
             Ok(applied) => attempt.applied.extend(applied),
             Err(error) => {
+                attempt.applied.extend(session.take_write_in_doubt());
                 if error.kind == ErrorKind::Refused {
                     attempt.failed_check = Some(check_of(write.setting).from_error(&error));
                 }

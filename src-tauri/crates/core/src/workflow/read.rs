@@ -151,7 +151,7 @@ pub(super) async fn read_workload(device: &Device, target: &Target) -> Workload 
             activities::resolve(
                 &for_activity,
                 &target.package,
-                user.clone()?,
+                target.user,
                 target.activity.as_ref(),
             )
             .await

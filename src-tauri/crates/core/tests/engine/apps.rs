@@ -245,3 +245,26 @@ async fn what_is_not_an_apk_is_bad_input() {
         assert_eq!(error.kind, ErrorKind::BadInput, "{name}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_second_launcher_is_offered_even_where_android_resolves_to_one() {
+    let tool = Reply::line(format!("{TWO_LAUNCHER_APP}/leakcanary.Leaks"));
+    let (_, ada) = world(nx_phone_with(|state| {
+        state.on("cmd package resolve-activity", Behaviour::Reply(tool))
+    }));
+    let report = ada.check_only(&for_app(TWO_LAUNCHER_APP)).await;
+    assert_eq!(check_of(&report, CheckId::Activity).status, Status::Warn);
+    assert!(report.activity.unwrap().is_apps_own());
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_owners_app_is_found_while_another_user_is_in_front() {
+    let (phone, ada) = world(with_app(|_| {}));
+    phone.edit(|state| state.current_user = 10);
+    assert!(
+        ada.check_only(&request(None, Some(0)))
+            .await
+            .activity
+            .is_some()
+    );
+}

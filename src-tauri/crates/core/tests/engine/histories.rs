@@ -6,7 +6,7 @@ use nxready_core::{
     journal::{OnConflict, Outcome::*},
     workflow::{RestoreOptions, Wishes},
 };
-use nxready_sim::{Action, Handset, Refusal, Request as Sent, When, Write};
+use nxready_sim::{Action, Handset, Refusal, Request as Sent, Route, When, Write, profiles};
 
 use crate::world::*;
 
@@ -210,4 +210,88 @@ async fn twins_have_separate_journals_and_backups() {
     ada.restore(&ada.handset(&rows[0]), &RestoreOptions::default())
         .await;
     assert_eq!(first.prop(MODE), "0");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_backup_never_reaches_a_twin_with_another_usb_serial() {
+    let (first, ada) = nx_world();
+    ada.prepare_only(nx()).await;
+    let second = Handset::new(profiles::ready_phone());
+    second.edit(|state| state.boot_id = "second".into());
+    ada.server.plug(&second, Route::Usb, "OTHER");
+    let force = RestoreOptions {
+        on_conflict: OnConflict::Force,
+        ..RestoreOptions::default()
+    };
+    for _ in ["both connected", "the first unplugged"] {
+        let report = ada
+            .restore(&ada.select(Some("OTHER")).await.unwrap(), &force)
+            .await;
+        assert_eq!(
+            (report.changes, second.writes(), ada.backup_files().len()),
+            (vec![], vec![], 1)
+        );
+        first.unplug();
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn setting_back_does_not_take_a_twin_for_the_handset_restarted() {
+    let (first, ada) = nx_world();
+    let handset = ada.only().await;
+    let prepared = ada
+        .prepare(&handset, &Request::default(), nx(), false)
+        .await;
+    first.unplug();
+    ada.server.plug_usb(&Handset::new(nx_phone_with(|state| {
+        state.boot_id = "second".into()
+    })));
+    let report = ada.set_back(&handset, &prepared.applied).await;
+    assert_eq!(outcomes(&report.changes), [(MODE, Open), (TRACED, Open)]);
+    assert_eq!(report.error.unwrap().kind, ErrorKind::NoHandset);
+}
+
+#[tokio::test(start_paused = true)]
+async fn clear_layers_then_a_whole_capture_gives_the_users_layers_back() {
+    let (phone, ada) = world(nx_phone_with(|state| {
+        state.set_setting("global/enable_gpu_debug_layers", Some("1"));
+        state.set_setting("global/gpu_debug_layers", Some("VK_LAYER_my_own"));
+    }));
+    ada.prepare_only(Wishes {
+        clear_layers: true,
+        ..nx()
+    })
+    .await;
+    phone.edit(|state| {
+        state.start_gatord_for(profiles::NX_APP);
+        state.finish_gatord();
+    });
+    assert_eq!(
+        phone.setting("global/enable_gpu_debug_layers").unwrap(),
+        "0"
+    );
+    assert_eq!(ada.restore_only().await.restore_exit_code(), 0);
+    assert_eq!(
+        phone.setting("global/gpu_debug_layers").unwrap(),
+        "VK_LAYER_my_own"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_write_whose_reply_never_came_is_undone_with_the_rest() {
+    let (phone, ada) = nx_world();
+    let start = phone.snapshot();
+    let write = Sent::Command(format!("setprop {MODE} 2"));
+    phone.intercept(move |step| {
+        if step.when == When::After && step.request == write {
+            Action::Hang
+        } else {
+            Action::Proceed
+        }
+    });
+    assert_eq!(
+        ada.prepare_only(nx()).await.report.error.unwrap().kind,
+        ErrorKind::Timeout
+    );
+    assert_eq!(phone.snapshot(), start);
 }

@@ -358,3 +358,56 @@ async fn a_failed_fix_stays_on_its_step_and_can_be_tried_again() {
             .any(|fix| fix.action == FixAction::StartPerfetto)
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn what_was_read_before_android_had_started_is_read_again() {
+    let not_yet = || Behaviour::Reply(nxready_sim::Reply::error(20, "Can't find service"));
+    let (_, ada) = world(nx_phone_with(|state| {
+        state.on_next(1, "cmd gpu", not_yet());
+        state.on_next(1, "dumpsys SurfaceFlinger", not_yet());
+    }));
+    let live = open(&ada, Step::Gpu).await;
+    assert_eq!(status(&live, Step::Gpu), StepStatus::Unknown);
+    seconds(20).await;
+    assert_eq!(status(&live, Step::Gpu), StepStatus::Pass);
+}
+
+#[tokio::test(start_paused = true)]
+async fn restoring_on_reconnection_waits_for_android_and_for_a_capture() {
+    let (phone, ada) = nx_world();
+    let start = phone.snapshot();
+    ada.prepare_only(nxready_core::workflow::Wishes {
+        keep_awake: true,
+        ..nx()
+    })
+    .await;
+    phone.unplug();
+    let live = open(&ada, Step::Connect).await;
+    live.choose(Choice::RestoreOnReconnect {
+        backup: shown(&live).absent.remove(0).id,
+        is_wanted: true,
+    })
+    .unwrap();
+    live.set_visible(false);
+    phone.edit(|state| {
+        state.on_next(
+            1,
+            "settings",
+            Behaviour::Reply(nxready_sim::Reply::error(20, "Can't find service")),
+        );
+        state.start_gatord();
+    });
+    phone.replug();
+    seconds(60).await;
+    assert!(phone.prop(MODE).is_empty() && phone.traced_running());
+    phone.edit(|state| state.finish_gatord());
+    seconds(30).await;
+    assert_eq!(
+        (
+            phone.prop(TRACED),
+            phone.snapshot().settings,
+            phone.file(JOURNAL)
+        ),
+        (String::new(), start.settings, None)
+    );
+}

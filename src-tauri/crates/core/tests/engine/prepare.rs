@@ -6,7 +6,9 @@ use nxready_core::{
     mali::Goal,
     workflow::Wishes,
 };
-use nxready_sim::{Refusal, SettingsGuard, State, Traced, Write, profiles};
+use nxready_sim::{
+    Action, Behaviour, Refusal, Reply, SettingsGuard, State, Traced, When, Write, profiles,
+};
 
 use crate::world::*;
 
@@ -237,5 +239,25 @@ async fn clearing_layers_touches_only_those_that_are_on_and_only_when_asked() {
         ]
     );
     ada.restore_only().await;
+    assert_eq!(phone.snapshot(), start);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_traced_that_is_seen_running_only_once_has_not_started() {
+    let (phone, ada) = world(nx_phone_with(|state| state.traced = Traced::KeepsCrashing));
+    let (start, watched) = (phone.snapshot(), phone.clone());
+    phone.intercept(move |step| {
+        if step.when == When::After && step.request.to_string() == format!("setprop {TRACED} 1") {
+            watched.edit(|state| {
+                state.on_next(
+                    1,
+                    "getprop init.svc",
+                    Behaviour::Reply(Reply::line("running")),
+                )
+            });
+        }
+        Action::Proceed
+    });
+    assert_eq!(ada.prepare_only(nx()).await.exit_code(), 1);
     assert_eq!(phone.snapshot(), start);
 }

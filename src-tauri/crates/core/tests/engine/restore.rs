@@ -287,3 +287,42 @@ async fn an_absent_handset_is_listed_until_it_is_forgotten_and_its_own_journal_s
     ada.restore_only().await;
     assert_eq!(phone.snapshot(), start);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_dry_run_plans_what_the_real_run_does_also_after_a_wipe() {
+    let (phone, ada) = nx_world();
+    ada.set_mode("2").await.unwrap();
+    phone.edit(|state| state.wipe_tmp());
+    ada.set_mode("1").await.unwrap();
+    let originals = async |is_dry_run| {
+        let options = RestoreOptions {
+            on_conflict: OnConflict::Force,
+            is_dry_run,
+            ..RestoreOptions::default()
+        };
+        let changes = ada.restore(&ada.only().await, &options).await.changes;
+        changes
+            .into_iter()
+            .map(|change| change.before.unwrap())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [originals(true).await, originals(false).await],
+        [["2", ""]; 2]
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_handset_that_no_longer_trusts_us_shows_its_backup_and_is_not_absent() {
+    let (phone, ada) = nx_world();
+    ada.set_mode("2").await.unwrap();
+    phone.edit(|state| state.authorised = false);
+    phone.reboot();
+    for report in [ada.changes_only().await, ada.restore_only().await] {
+        assert_eq!(
+            (outcomes(&report.changes), report.exit_code()),
+            (vec![(MODE, Open)], 3)
+        );
+        assert_eq!(ada.absent_handsets(&[report]).unwrap(), []);
+    }
+}

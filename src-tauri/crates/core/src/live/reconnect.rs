@@ -1,0 +1,77 @@
+//! "Restore when it reconnects". Conflicts stay open, and so does what someone else prepared.
+
+use super::{
+    Live,
+    connection::{Connection, Key},
+};
+use crate::{
+    ErrorKind,
+    journal::{Change, Outcome},
+    workflow::{Preferences, RestoreOptions},
+};
+
+impl Connection {
+    /// The backups of this handset for which the user has asked that.
+    pub(super) fn restores_asked_for(&self, preferences: &Preferences) -> Vec<String> {
+        let backups = self
+            .journal()
+            .into_iter()
+            .flat_map(|journal| &journal.backups);
+        backups
+            .filter(|id| preferences.restore_on_reconnect.contains(*id))
+            .cloned()
+            .collect()
+    }
+
+    fn is_held_up_by_a_capture(&self) -> bool {
+        let changes = self.journal().map_or(&[][..], |journal| &journal.changes);
+        has(changes, Outcome::Busy) && !has(changes, Outcome::Open)
+    }
+}
+
+impl Live {
+    /// Called after each reading of the journal. The request stands until it has had its chance.
+    pub(super) fn restore_if_asked(&self, key: Key) {
+        let state = self.state();
+        let is_free = |connection: &&Connection| {
+            connection.busy.is_none() && !connection.is_held_up_by_a_capture()
+        };
+        let Some(connection) = state.connection(key).filter(is_free) else {
+            return;
+        };
+        let (id, backups) = (
+            connection.handset.id.clone(),
+            connection.restores_asked_for(&state.preferences),
+        );
+        if backups.is_empty() {
+            return;
+        }
+        let live = self.clone();
+        // Not a part of the poller, which ends with the connection: a restore must see itself out.
+        tokio::spawn(async move {
+            let options = RestoreOptions {
+                spare_others: true,
+                ..RestoreOptions::default()
+            };
+            let may_work_later = match live.restore(&id, options).await {
+                Ok(report) => !report.skipped && has(&report.changes, Outcome::Busy),
+                Err(error) => {
+                    error.kind.is_out_of_reach()
+                        || matches!(error.kind, ErrorKind::Locked | ErrorKind::Busy)
+                }
+            };
+            if !may_work_later {
+                live.update(|state| {
+                    state
+                        .preferences
+                        .restore_on_reconnect
+                        .retain(|id| !backups.contains(id))
+                });
+            }
+        });
+    }
+}
+
+fn has(changes: &[Change], outcome: Outcome) -> bool {
+    changes.iter().any(|change| change.outcome == outcome)
+}
