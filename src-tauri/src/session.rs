@@ -7,7 +7,7 @@ use nxready_adb::ServerAddress;
 use nxready_core::{
     Error, Result,
     host::DataFolder,
-    live::{Choice, Live},
+    live::{Choice, Focus, Live},
     workflow::{DEFAULT_TIMEOUT, Engine, Preferences},
 };
 use nxready_sim::demo;
@@ -21,6 +21,8 @@ pub struct Session {
     /// The user's own data folder, also during the demo.
     pub data: DataFolder,
     running: watch::Sender<Running>,
+    /// What is on screen, and whether the window is visible. Each new engine is told.
+    attention: watch::Sender<(Focus, bool)>,
 }
 
 /// The engine as of now. A command gets it by naming it as a parameter.
@@ -35,7 +37,11 @@ impl Session {
     pub fn start(app: &AppHandle, data: DataFolder, is_demo: bool) -> Result<Self> {
         let (running, watched) = watch::channel(Running::start(&data, is_demo)?);
         async_runtime::spawn(publish(app.clone(), watched));
-        Ok(Self { data, running })
+        Ok(Self {
+            data,
+            running,
+            attention: watch::Sender::new((Focus::Elsewhere, true)),
+        })
     }
 
     pub fn running(&self) -> Running {
@@ -45,7 +51,16 @@ impl Session {
     pub fn restart(&self, is_demo: bool) -> Result<()> {
         let next = Running::start(&self.data, is_demo)?;
         self.running.send_replace(next).stop();
+        let (focus, is_visible) = *self.attention.borrow();
+        self.look_at(focus, is_visible);
         Ok(())
+    }
+
+    pub fn look_at(&self, focus: Focus, is_visible: bool) {
+        self.attention.send_replace((focus, is_visible));
+        let live = self.running();
+        live.look_at(focus);
+        live.set_visible(is_visible);
     }
 
     /// For a page that has just begun to listen.

@@ -13,10 +13,9 @@ pub fn request_snapshot(session: State<Session>) {
     session.publish_again();
 }
 
-#[tauri::command]
-pub async fn look_at(live: Running, focus: Focus, is_visible: bool) {
-    live.look_at(focus);
-    live.set_visible(is_visible);
+#[tauri::command(async)]
+pub fn look_at(session: State<Session>, focus: Focus, is_visible: bool) {
+    session.look_at(focus, is_visible);
 }
 
 #[tauri::command]

@@ -45,7 +45,11 @@ async fn with_no_adb_it_teaches_the_install_and_offers_the_demo() -> Result<()> 
 
     wizard.click_in("header", "Leave the demo").await?;
     wizard.stops_seeing("simulated").await?;
-    wizard.sees("Waiting for a handset").await
+    wizard.go_to("Bench").await?;
+    wizard.sees("The bench is empty").await?;
+    wizard.audit("bench-empty").await?;
+    wizard.click("Try the demo handsets").await?;
+    wizard.sees("Immortalis-G715 r48p0").await
 }
 
 #[tokio::test(flavor = "multi_thread")]
