@@ -1,6 +1,9 @@
 //! Opening and closing the one window.
 
-use tauri::{AppHandle, Emitter, Manager, WebviewWindowBuilder, Window, WindowEvent};
+use nxready_core::live::Task;
+use tauri::{
+    AppHandle, Emitter, Manager, WebviewWindowBuilder, Window, WindowEvent, async_runtime,
+};
 
 use crate::session::Session;
 
@@ -24,7 +27,18 @@ pub fn ask_before_closing(window: &Window, event: &WindowEvent) {
     let WindowEvent::CloseRequested { api, .. } = event else {
         return;
     };
-    let handsets = window.state::<Session>().running().snapshot().handsets;
+    let live = window.state::<Session>().running();
+    let handsets = live.snapshot().handsets;
+    // A rehearsal sets back its own changes first, and then the window is asked again.
+    if handsets.iter().any(|row| row.busy == Some(Task::Measuring)) {
+        api.prevent_close();
+        let window = window.clone();
+        async_runtime::spawn(async move {
+            live.cancel_rehearsal().await;
+            window.close()
+        });
+        return;
+    }
     let unrestored: Vec<_> = handsets
         .into_iter()
         .filter(|row| !row.open_changes.is_empty() && !row.is_someone_elses)

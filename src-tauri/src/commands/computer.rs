@@ -1,12 +1,13 @@
 //! This computer: adb, its server, Streamline and the log.
 
 use std::{
+    io,
     path::PathBuf,
     process::{Command, Stdio},
     thread,
 };
 
-use nxready_core::{Error, Result, live::Choice};
+use nxready_core::{Error, Result, host::StreamlineLaunch, live::Choice};
 use tauri::{AppHandle, State, Window};
 use tauri_plugin_opener::OpenerExt;
 use tauri_plugin_shell::ShellExt;
@@ -63,16 +64,20 @@ pub async fn open_streamline(live: Running, app: AppHandle) -> Result<()> {
     let launch = (snapshot.streamline.first())
         .and_then(|install| install.launch(snapshot.server.adb_program.as_deref()))
         .ok_or_else(|| failed("its program was not found"))?;
+    open_window(&app, launch).map_err(|error| failed(&error.to_string()))
+}
+
+/// Starts one of Arm's tools so that it outlives the wizard.
+pub fn open_window(app: &AppHandle, launch: StreamlineLaunch) -> io::Result<()> {
     let command = app.shell().command(launch.program).args(launch.arguments);
 
     // The plugin's own `spawn` gives the child pipes, which would break when the wizard closes.
-    let mut streamline = Command::from(command.env("PATH", launch.path))
+    let mut tool = Command::from(command.env("PATH", launch.path))
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null())
-        .spawn()
-        .map_err(|error| failed(&error.to_string()))?;
-    thread::spawn(move || streamline.wait());
+        .spawn()?;
+    thread::spawn(move || tool.wait());
     Ok(())
 }
 

@@ -5,6 +5,7 @@
 mod computer;
 mod explain;
 mod handset;
+mod measuring;
 mod reports;
 mod restore;
 mod wireless;
@@ -28,6 +29,16 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
         handset::probe_gpu_driver,
         handset::stop_capture,
         handset::toggle_nx_statistics,
+        measuring::advise_tools,
+        measuring::cancel_rehearsal,
+        measuring::compare_runs,
+        measuring::export_run,
+        measuring::monitor,
+        measuring::open_run,
+        measuring::open_tool,
+        measuring::rehearse,
+        measuring::save_trace,
+        measuring::stop_monitor,
         reports::choose_requirements,
         reports::pick_requirements,
         reports::report_as_markdown,

@@ -8,6 +8,7 @@ mod bench;
 mod connecting;
 mod explain;
 mod journey;
+mod measuring;
 mod restoring;
 mod screenshots;
 mod workload;

@@ -3,4 +3,4 @@
 /**
  * Scripts read these names from JSON: add to them, never rename.
  */
-export type ErrorKind = "bad_input" | "several_handsets" | "no_server" | "no_handset" | "disconnected" | "timeout" | "unreadable" | "locked" | "blocked" | "refused" | "busy" | "damaged_journal" | "storage";
+export type ErrorKind = "bad_input" | "several_handsets" | "no_server" | "no_handset" | "disconnected" | "timeout" | "unreadable" | "locked" | "blocked" | "refused" | "busy" | "damaged_journal" | "storage" | "cancelled";

@@ -4,6 +4,7 @@
   import { Button, Card, CopyButton, Notice, Sentence } from "../components";
   import ReadingACapture from "../guides/ReadingACapture.svelte";
   import { messages } from "../lib/messages.svelte";
+  import Rehearse from "../measuring/Rehearse.svelte";
   import KeepAwake from "../parts/KeepAwake.svelte";
   import Relaunch from "../parts/Relaunch.svelte";
   import ReportButton from "../parts/ReportButton.svelte";
@@ -96,6 +97,7 @@
   </p>
 </Card>
 
+{#if sheet.package && sheet.timeline_counter}<Rehearse {handset} app={sheet.package} />{/if}
 <KeepAwake {handset} />
 <ReadingACapture goal={preferences.goal} />
 

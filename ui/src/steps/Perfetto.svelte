@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Rehearse from "../measuring/Rehearse.svelte";
   import CheckCard from "../parts/CheckCard.svelte";
   import FixButton from "../parts/FixButton.svelte";
   import { live, type Online } from "../state/live.svelte";
@@ -12,3 +13,5 @@
     <FixButton {handset} fix={live.fix("start_perfetto")}>Start Perfetto</FixButton>
   {/if}
 </CheckCard>
+
+<Rehearse {handset} app={null} />

@@ -6,20 +6,24 @@
 
 use std::{collections::BTreeMap, env, fs, path::Path};
 
-use nxready_core::{explain, journal, live, workflow};
+use nxready_core::{advice, explain, journal, live, monitor, workflow};
 use ts_rs::{Config, TS};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// What commands take and return, and what events carry. The types inside these follow.
 fn export(config: &Config) -> Result<()> {
+    advice::ToolAdvice::export_all(config)?;
     explain::Explanation::export_all(config)?;
     live::Choice::export_all(config)?;
     live::Focus::export_all(config)?;
     live::Snapshot::export_all(config)?;
+    monitor::Comparison::export_all(config)?;
+    monitor::Measured::export_all(config)?;
     workflow::Discovered::export_all(config)?;
     workflow::InstallReport::export_all(config)?;
     workflow::QrPairing::export_all(config)?;
+    workflow::RehearsalReport::export_all(config)?;
     workflow::WirelessReport::export_all(config)?;
     journal::OnConflict::export_all(config)?;
     Ok(())

@@ -103,6 +103,13 @@ impl Computer {
         write_script(&folder.join("Streamline-cli"), &banner)
     }
 
+    /// Another of the Studio's programs, at `path` inside its folder.
+    pub fn install_tool(&self, path: &str, script: &str) -> Result<()> {
+        let program = self.path("studio").join(path);
+        program.parent().map_or(Ok(()), fs::create_dir_all)?;
+        write_script(&program, script)
+    }
+
     pub async fn open_wizard(&self, arguments: &[&str]) -> Result<Wizard> {
         let mut capabilities = Capabilities::new();
         let options = json!({ "application": desktop_path()?, "args": arguments });

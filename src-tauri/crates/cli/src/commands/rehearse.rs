@@ -97,10 +97,10 @@ fn draw_report(page: &mut Page, report: &RehearsalReport) {
     match &report.remedy {
         None => page
             .gap()
-            .conclusion(Status::Pass, "Works", &report.finding),
+            .conclusion(Status::Pass, "Passed", &report.finding),
         Some(remedy) => page
             .gap()
-            .conclusion(Status::Fail, "Broken", &report.finding)
+            .conclusion(Status::Fail, "Failed", &report.finding)
             .conclusion(Status::Todo, "Next", remedy),
     };
     if let Some(limits) = &report.limits {

@@ -70,12 +70,13 @@ impl Live {
         };
         let taken = self.take(id, Task::Measuring)?;
         let work = async |cancel| {
-            self.engine()
+            let result = self
+                .engine()
                 .rehearse(&taken.handset, &rehearsal, &cancel, progress)
-                .await
+                .await;
+            taken.finish(result).await
         };
-        let result = self.0.rehearsal.run(&self.0.stopped, work).await;
-        taken.finish(result).await
+        self.0.rehearsal.run(&self.0.stopped, work).await
     }
 
     /// Returns once a running rehearsal has set back what it changed. Call it before exiting.

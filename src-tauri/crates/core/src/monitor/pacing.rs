@@ -64,6 +64,11 @@ pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> P
             format!("The pacing settled after {seconds} s, so this is a good time to capture."),
             None,
         ),
+        None if life.len() < STEADY_SECONDS => (
+            Pace::WarmingUp,
+            "It is too soon to tell whether the pacing has settled.".into(),
+            Some("Watch for a few seconds more."),
+        ),
         None if life.len() > LONGEST_WARM_UP_S => (
             Pace::Uneven,
             "The pacing has not settled in over a minute, so the cause is more than a warm-up."

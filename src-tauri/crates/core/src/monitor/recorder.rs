@@ -87,7 +87,8 @@ impl Recorder {
                 mhz,
             } => {
                 self.clock_source = source;
-                if let Some(mhz) = mhz {
+                // The run goes on for a moment past its end, to be sure of its last frames.
+                if let Some(mhz) = mhz.filter(|_| second_of(during.start) < self.length_s) {
                     self.add_clock(&during, mhz);
                 }
             }

@@ -1,0 +1,96 @@
+//! The rehearsal, the monitor and the tool advice. Saving returns the file, or `None` if cancelled.
+
+use std::{path::PathBuf, time::Duration};
+
+use nxready_core::{
+    Error, Result,
+    advice::{Tool, ToolAdvice},
+    monitor::{Comparison, Measured, MonitorSummary, Run, Sample, compare},
+    workflow::{RehearsalReport, RehearsalStage},
+};
+use tauri::{AppHandle, Window, ipc::Channel};
+
+use super::computer::open_window;
+use crate::{dialogs, session::Running};
+
+/// A clock from ftrace is filled in after its second has ended.
+const SECONDS_SENT_AGAIN: usize = 5;
+
+#[tauri::command]
+pub async fn rehearse(
+    live: Running,
+    id: String,
+    with_app: bool,
+    seconds: u64,
+    progress: Channel<&'static str>,
+) -> Result<Option<RehearsalReport>> {
+    let tell = |stage: RehearsalStage| drop(progress.send(stage.activity()));
+    live.rehearse(&id, with_app, Duration::from_secs(seconds), tell)
+        .await
+}
+
+#[tauri::command]
+pub async fn cancel_rehearsal(live: Running) {
+    live.cancel_rehearsal().await;
+}
+
+#[tauri::command]
+pub async fn save_trace(live: Running, window: Window) -> Result<Option<PathBuf>> {
+    let file = dialogs::save_file(&window, "Save the trace", "rehearsal.pftrace").await;
+    file.map(|file| live.save_trace(&file).map(|()| file))
+        .transpose()
+}
+
+/// Sends the seconds that are new or may have changed, with the totals so far.
+#[tauri::command]
+pub async fn monitor(
+    live: Running,
+    id: String,
+    updates: Channel<(Vec<Sample>, MonitorSummary)>,
+) -> Result<Measured> {
+    let mut sent = 0_usize;
+    let send = |samples: &[Sample], summary: &MonitorSummary| {
+        let recent = &samples[sent.saturating_sub(SECONDS_SENT_AGAIN)..];
+        sent = samples.len();
+        drop(updates.send((recent.into(), summary.clone())));
+    };
+    live.monitor(&id, send).await
+}
+
+#[tauri::command]
+pub async fn stop_monitor(live: Running) {
+    live.stop_monitor().await;
+}
+
+#[tauri::command]
+pub async fn export_run(window: Window, run: Run) -> Result<Option<PathBuf>> {
+    let file = dialogs::save_file(&window, "Export the run", "run.csv").await;
+    file.map(|file| run.save(&file).map(|()| file)).transpose()
+}
+
+#[tauri::command]
+pub async fn open_run(window: Window) -> Result<Option<(PathBuf, Run)>> {
+    let file = dialogs::pick_file(&window, "Open a saved run", &["csv", "tsv", "txt"]).await;
+    file.map(|file| Run::load(&file).map(|run| (file, run)))
+        .transpose()
+}
+
+#[tauri::command]
+pub async fn compare_runs(first: Run, second: Run) -> Comparison {
+    compare(&first, &second)
+}
+
+#[tauri::command]
+pub async fn advise_tools(live: Running, id: Option<String>) -> Vec<ToolAdvice> {
+    live.advise_tools(id.as_deref()).await
+}
+
+#[tauri::command]
+pub async fn open_tool(live: Running, app: AppHandle, tool: Tool) -> Result<()> {
+    open_window(&app, live.tool_launch(tool)?).map_err(|error| {
+        Error::bad_input(
+            format!("Could not open the tool: {error}."),
+            "Start it as you usually would.",
+        )
+    })
+}

@@ -1,0 +1,108 @@
+<!-- @component Two runs laid over each other. -->
+<script lang="ts">
+  import FolderOpen from "@lucide/svelte/icons/folder-open";
+  import type { RunAverages } from "../bindings";
+  import { Button, Card, Notice, ProblemNotice } from "../components";
+  import { Task } from "../lib/task.svelte";
+  import { toTrouble } from "../lib/trouble";
+  import { fileName } from "../lib/words";
+  import Chart from "./Chart.svelte";
+  import { compareRuns, openRun } from "../api/measuring";
+  import { monitor, type Slot } from "./monitor.svelte";
+  import { amount, clockTime, valuesOf, type Line, type Measure } from "./series";
+
+  const SLOTS: Slot[] = ["A", "B"];
+  const CHARTS: { title: string; measure: Measure; unit: string; digits: number }[] = [
+    { title: "Frames per second", measure: "fps", unit: "FPS", digits: 1 },
+    { title: "Median frame time", measure: "frame_ms", unit: "ms", digits: 1 },
+    { title: "GPU clock", measure: "gpu_mhz", unit: "MHz", digits: 0 },
+  ];
+
+  const opening = new Task({ inline: true });
+  const { A, B } = $derived(monitor.compared);
+  const comparison = $derived(A && B && compareRuns(A.run, B.run));
+
+  async function open(slot: Slot) {
+    const opened = await openRun();
+    if (opened) monitor.compare(slot, { name: fileName(opened[0]), run: opened[1] });
+  }
+
+  function lines(measure: Measure): Line[] {
+    return SLOTS.flatMap((slot): Line[] => {
+      const samples = monitor.compared[slot]?.run.samples;
+      const colour = slot === "A" ? "--accent-text" : "--caution";
+      return samples
+        ? [{ label: slot, values: valuesOf(samples, measure), colour, isDashed: slot === "B" }]
+        : [];
+    });
+  }
+</script>
+
+{#snippet averages(slot: Slot, { fps, frame_ms, gpu_mhz }: RunAverages)}
+  <tr>
+    <th scope="row">{slot}</th>
+    {#each [amount(fps, "FPS", 1), amount(frame_ms, "ms", 1), amount(gpu_mhz, "MHz")] as text, index (index)}
+      <td>{text ?? "Not measured"}</td>
+    {/each}
+  </tr>
+{/snippet}
+
+<div class="columns">
+  {#each SLOTS as slot (slot)}
+    {const chosen = $derived(monitor.compared[slot])}
+    {const last = $derived(monitor.run)}
+    <Card title={chosen ? `${slot}: ${chosen.name}` : `Run ${slot}`} data-run={slot}>
+      <p class="muted small">
+        {#if chosen}
+          {const { package: app, handset, samples } = $derived(chosen.run)}
+          {[app, handset, clockTime(samples.length)].filter(Boolean).join(" · ")}
+        {:else}
+          {slot === "A" ? "Such as OpenGL ES, or before a change." : "Such as Vulkan, or after it."}
+        {/if}
+      </p>
+      <div class="row">
+        <Button icon={FolderOpen} onclick={() => opening.run(() => open(slot))}>Open CSV…</Button>
+        {#if last?.samples.length && last !== chosen?.run}
+          <Button
+            variant="quiet"
+            onclick={() => monitor.compare(slot, { name: "not saved", run: last })}
+          >
+            Use the last run
+          </Button>
+        {/if}
+      </div>
+    </Card>
+  {/each}
+</div>
+<ProblemNotice problem={opening.problem} />
+
+{#if A ?? B}
+  <Card>
+    {#await comparison then result}
+      {#if result}
+        <Notice title={result.finding} />
+        <table>
+          <thead>
+            <tr>
+              <th>After the warm-up</th><th>Mean rate</th><th>Frame time</th><th>GPU clock</th>
+            </tr>
+          </thead>
+          <tbody>
+            {@render averages("A", result.first)}
+            {@render averages("B", result.second)}
+          </tbody>
+        </table>
+      {/if}
+    {:catch error}
+      <ProblemNotice problem={toTrouble(error)} />
+    {/await}
+    {#each CHARTS as { title, measure, unit, digits } (measure)}
+      <Chart
+        {title}
+        group="compare"
+        lines={lines(measure)}
+        format={(value) => `${value.toFixed(digits)} ${unit}`}
+      />
+    {/each}
+  </Card>
+{/if}

@@ -1,0 +1,89 @@
+<!-- @component The run that is being measured, or has just been. -->
+<script lang="ts">
+  import type { MonitorSummary, Pace, Sample } from "../bindings";
+  import { Card, Notice, Sentence, Stats, type Tone } from "../components";
+  import { count } from "../lib/words";
+  import Chart from "./Chart.svelte";
+  import { amount, clockTime, gapsIn, THERMAL, valuesOf, type Line, type Measure } from "./series";
+
+  let {
+    samples,
+    summary,
+    subject,
+  }: { samples: Sample[]; summary: MonitorSummary; subject: string } = $props();
+
+  const TONE: Record<Pace, Tone> = {
+    absent: "caution",
+    resting: "neutral",
+    warming_up: "accent",
+    settled: "good",
+    uneven: "caution",
+  };
+
+  const stats = $derived([
+    { label: "Mean rate", value: amount(summary.fps, "FPS", 1) },
+    { label: "Median frame", value: amount(summary.frame_ms?.p50, "ms", 1) },
+    { label: "95th percentile", value: amount(summary.frame_ms?.p95, "ms", 1) },
+    { label: "99th percentile", value: amount(summary.frame_ms?.p99, "ms", 1) },
+  ]);
+  const gaps = $derived(gapsIn(samples));
+
+  function line(label: string, measure: Measure, colour: Line["colour"] = "--accent-text"): Line {
+    return {
+      label,
+      values: valuesOf(samples, measure),
+      colour,
+      isDashed: colour === "--text-muted",
+    };
+  }
+</script>
+
+<Notice tone={TONE[summary.pace]} title={summary.finding}>
+  {#if summary.remedy}<p>{summary.remedy}</p>{/if}
+</Notice>
+{#if summary.throttling}<Notice tone="caution" title={summary.throttling} />{/if}
+
+<Card>
+  <p class="muted small">
+    {subject} · {clockTime(summary.seconds)} · {count(summary.frames ?? 0, "frame")}
+    {#if summary.gap_seconds}· {summary.gap_seconds} s of gaps left out{/if}
+  </p>
+  <Stats {stats} />
+  <Chart
+    title="Frames per second"
+    group="live"
+    lines={[line("Presented", "fps"), line("Display", "refresh_hz", "--text-muted")]}
+    format={(rate) => rate.toFixed(0)}
+    height={150}
+    {gaps}
+  />
+  <Chart
+    title="Frame time"
+    group="live"
+    lines={[line("Median", "frame_ms"), line("Worst", "worst_frame_ms", "--text-muted")]}
+    format={(ms) => `${ms.toFixed(1)} ms`}
+    {gaps}
+  />
+  {#if summary.gpu_mhz}
+    <Chart
+      title="GPU clock"
+      group="live"
+      lines={[line("Clock", "gpu_mhz")]}
+      format={(mhz) => `${mhz} MHz`}
+      height={110}
+    />
+  {/if}
+  <p class="muted small"><Sentence text={summary.gpu_clock_note} /></p>
+  {#if summary.thermal_status === null}
+    <p class="muted small">This handset doesn’t report its thermal status.</p>
+  {:else}
+    <Chart
+      title="Thermal status"
+      group="live"
+      lines={[line("Throttling", "thermal_status", "--caution")]}
+      format={(status) => THERMAL[status] ?? String(status)}
+      height={100}
+      leastTop={3}
+    />
+  {/if}
+</Card>

@@ -1,0 +1,120 @@
+<script lang="ts">
+  import Activity from "@lucide/svelte/icons/activity";
+  import Download from "@lucide/svelte/icons/download";
+  import Play from "@lucide/svelte/icons/play";
+  import Square from "@lucide/svelte/icons/square";
+  import type { Run } from "../bindings";
+  import { Button, Card, EmptyState, Page, ProblemNotice, Segmented, Spinner } from "../components";
+  import { messages } from "../lib/messages.svelte";
+  import { live } from "../state/live.svelte";
+  import { navigation } from "../state/navigation.svelte";
+  import { launchApp } from "../api";
+  import { exportRun, stopMonitor } from "../api/measuring";
+  import CompareRuns from "./CompareRuns.svelte";
+  import LiveRun from "./LiveRun.svelte";
+  import { monitor } from "./monitor.svelte";
+  import WhyNumbersDiffer from "./WhyNumbersDiffer.svelte";
+
+  const VIEWS = [
+    { value: "live", label: "Live" },
+    { value: "compare", label: "Compare runs" },
+  ] as const;
+
+  const chosen = $derived(live.handset);
+  const id = $derived(chosen?.id);
+  const app = $derived(chosen?.capture.package);
+  const isRunning = $derived(monitor.task.running);
+
+  function start() {
+    if (id && app) void monitor.start(id, `${app} on ${chosen?.name}`);
+  }
+
+  async function launch(id: string) {
+    const { running, finding, remedy } = await launchApp(id);
+    if (!running) messages.fail({ message: finding, remedy });
+  }
+
+  async function save(run: Run) {
+    const path = await exportRun(run);
+    if (path) messages.succeed(`Saved ${path}`);
+  }
+</script>
+
+<Page
+  title="Monitor"
+  lead="See what reaches the display, and when the app has warmed up. This only reads from the handset."
+  wide
+>
+  {#snippet actions()}
+    <Segmented label="View" options={VIEWS} bind:value={monitor.view} />
+  {/snippet}
+
+  <div class="beside">
+    <div class="stack">
+      {#if monitor.view === "compare"}
+        <CompareRuns />
+      {:else}
+        {const run = $derived(monitor.run)}
+        <div class="row">
+          <Button
+            variant="primary"
+            icon={isRunning ? Square : Play}
+            disabled={!isRunning && !(id && app)}
+            onclick={isRunning ? stopMonitor : start}
+          >
+            {isRunning ? "Stop" : run ? "Start a new run" : "Start monitoring"}
+          </Button>
+          {#if id && app}
+            <Button disabled={!!chosen?.busy} onclick={() => launch(id)}>
+              Launch the app afresh
+            </Button>
+          {/if}
+          {#if run?.samples.length}
+            <Button icon={Download} onclick={() => save(run)}>Export CSV…</Button>
+          {/if}
+        </div>
+        <ProblemNotice problem={monitor.task.problem ?? monitor.interruption} />
+        {#if monitor.summary && monitor.samples.length}
+          <LiveRun samples={monitor.samples} summary={monitor.summary} subject={monitor.subject} />
+        {:else}
+          <Card>
+            {#if isRunning}
+              <EmptyState icon={Spinner} title="Measuring the first second" />
+            {:else if id && app}
+              <EmptyState icon={Activity} title="Ready to monitor {app}">
+                To see its warm-up, start monitoring and then launch it.
+              </EmptyState>
+            {:else}
+              <EmptyState
+                icon={Activity}
+                title={id ? "No app is chosen" : "No handset is connected"}
+              >
+                Saved runs can be compared without one.
+                {#snippet actions()}
+                  <Button onclick={() => navigation.go(id ? "workload" : "connect")}>
+                    {id ? "Choose an app" : "Connect a handset"}
+                  </Button>
+                {/snippet}
+              </EmptyState>
+            {/if}
+          </Card>
+        {/if}
+      {/if}
+    </div>
+    <WhyNumbersDiffer />
+  </div>
+</Page>
+
+<style>
+  .beside {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-items: start;
+    gap: var(--space-3);
+  }
+  @media (min-width: 1080px) {
+    .beside {
+      grid-template-columns: minmax(0, 1fr) 15rem;
+    }
+  }
+</style>

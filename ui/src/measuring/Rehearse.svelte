@@ -1,0 +1,59 @@
+<!-- @component Offers a rehearsal, folded away: of the chosen app, or with none of the service alone. -->
+<script lang="ts">
+  import Play from "@lucide/svelte/icons/play";
+  import { Button, Card, Disclosure, ProblemNotice, Segmented, Waiting } from "../components";
+  import { cancelRehearsal } from "../api/measuring";
+  import type { Online } from "../state/live.svelte";
+  import RehearsalResult from "./RehearsalResult.svelte";
+  import { rehearsal } from "./rehearsal.svelte";
+
+  let { handset, app }: { handset: Online; app: string | null } = $props();
+
+  const LENGTHS = [3, 10, 30].map((value) => ({ value, label: `${value} s` }));
+  let seconds = $state(3);
+
+  const subject = $derived({ id: handset.id, app });
+  const isOurs = $derived(rehearsal.isOf(subject));
+  const isRunning = $derived(isOurs && rehearsal.task.running);
+  const start = () => void rehearsal.start(subject, seconds);
+</script>
+
+<Card data-rehearse>
+  <Disclosure
+    title={app ? "Rehearse the capture first" : "Prove that Perfetto works"}
+    open={isOurs}
+  >
+    <p>
+      {#if app}
+        This restarts <code>{app}</code>, records a short trace and looks for the GPU’s work in it.
+      {:else}
+        This asks the service what it offers and records a short trace. It needs no app, so it suits
+        boards and native programs.
+      {/if}
+    </p>
+    <p class="muted small">
+      Meanwhile <code>persist.traced.enable</code> is 1 if the service was off{#if app}, and
+        <code>debug.graphics.gpu.profiler.perfetto</code> is 1{/if}. What it changes is set back
+      afterwards, also if you cancel.
+    </p>
+    <div class="row">
+      <!-- One button for both, so that the keyboard's focus stays where it is. -->
+      <Button
+        icon={isRunning ? undefined : Play}
+        disabled={!isRunning && (!!handset.busy || rehearsal.task.running)}
+        onclick={isRunning ? cancelRehearsal : start}
+      >
+        {isRunning ? "Cancel" : "Rehearse"}
+      </Button>
+      {#if isRunning}
+        <Waiting>{rehearsal.doing}…</Waiting>
+      {:else if app}
+        <Segmented label="Length of the trace" options={LENGTHS} bind:value={seconds} />
+      {/if}
+    </div>
+    {#if isOurs}
+      <ProblemNotice problem={rehearsal.task.problem} />
+      {#if rehearsal.report}<RehearsalResult report={rehearsal.report} />{/if}
+    {/if}
+  </Disclosure>
+</Card>

@@ -1,0 +1,103 @@
+<script lang="ts">
+  import type { ToolAdvice } from "../bindings";
+  import { Card, Disclosure, Page, Segmented } from "../components";
+  import { messages } from "../lib/messages.svelte";
+  import { live } from "../state/live.svelte";
+  import { adviseTools } from "../api/measuring";
+  import ToolCard from "./ToolCard.svelte";
+  import { LOW_FRAME_RATE, MGD_JOBS, VISUAL_DEFECT, type Path } from "./triage";
+
+  type Bound = keyof typeof LOW_FRAME_RATE;
+
+  const SYMPTOMS = [
+    { value: "slow", label: "The frame rate is low" },
+    { value: "wrong", label: VISUAL_DEFECT.label },
+  ] as const;
+  const BOUNDS = Object.entries(LOW_FRAME_RATE).map(([value, { label }]) => ({
+    value: value as Bound,
+    label,
+  }));
+  /** An app may be rebuilt, or a tool installed, while the page is open. */
+  const REFRESH_MS = 3000;
+
+  let symptom = $state<"slow" | "wrong">("slow");
+  let bound = $state<Bound>("unknown");
+  let advice = $state.raw<ToolAdvice[]>([]);
+
+  const path: Path = $derived(symptom === "wrong" ? VISUAL_DEFECT : LOW_FRAME_RATE[bound]);
+  const suits = ({ tool }: ToolAdvice) => path.tools.includes(tool);
+  const chosen = $derived(live.handset);
+  const id = $derived(chosen?.id ?? null);
+  const app = $derived(chosen?.capture.package);
+
+  $effect(() => {
+    let isCurrent = true;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const refresh = async (id: string | null) => {
+      const latest = document.hidden ? null : await adviseTools(id).catch(messages.fail);
+      if (!isCurrent) return;
+      if (latest) advice = latest;
+      timer = setTimeout(() => void refresh(id), REFRESH_MS);
+    };
+    // What was true of one handset or app must not stand for the next.
+    advice = [];
+    void app;
+    void refresh(id);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  });
+</script>
+
+<Page
+  title="Which tool?"
+  lead="Start from what you see, and find the next step and the tool for it."
+>
+  <Card data-triage>
+    <div class="row">
+      <h2 class="question">What is wrong?</h2>
+      <Segmented label="What is wrong?" options={SYMPTOMS} bind:value={symptom} />
+    </div>
+    {#if symptom === "slow"}
+      <div class="row">
+        <h2 class="question">What limits it?</h2>
+        <Segmented label="What limits it?" options={BOUNDS} bind:value={bound} />
+      </div>
+    {/if}
+    <div class="stack answer" aria-live="polite">
+      <p>{path.sign}</p>
+      <ol>
+        {#each path.steps as step (step)}<li>{step}</li>{/each}
+      </ol>
+    </div>
+  </Card>
+
+  {#if id}<p class="muted small">For {app ? `${app} on ` : ""}{chosen?.name}:</p>{/if}
+  {#each advice.filter(suits) as one (one.tool)}<ToolCard advice={one} />{/each}
+  <Disclosure title="The other tools">
+    {#each advice.filter((one) => !suits(one)) as one (one.tool)}<ToolCard advice={one} />{/each}
+  </Disclosure>
+
+  <Card title="Looking for Mali Graphics Debugger?">
+    <p class="muted">Older guides use it, or Graphics Analyzer. Neither ships any more.</p>
+    <table>
+      <thead><tr><th>What it did</th><th>What does it today</th></tr></thead>
+      <tbody>
+        {#each MGD_JOBS as [job, today] (job)}
+          <tr><th scope="row">{job}</th><td>{today}</td></tr>
+        {/each}
+      </tbody>
+    </table>
+  </Card>
+</Page>
+
+<style>
+  .question {
+    width: 7.5rem;
+  }
+  .answer {
+    padding-top: var(--space-3);
+    border-top: 1px solid var(--border);
+  }
+</style>

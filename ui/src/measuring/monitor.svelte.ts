@@ -1,0 +1,50 @@
+// The monitor's run, and the two runs that are compared. They outlast a change of page.
+
+import type { MonitorSummary, Run, Sample } from "../bindings";
+import { Task } from "../lib/task.svelte";
+import type { Trouble } from "../lib/trouble";
+import { monitor as measure } from "../api/measuring";
+import { merge } from "./series";
+
+export interface NamedRun {
+  name: string;
+  run: Run;
+}
+
+export type Slot = "A" | "B";
+
+class Monitor {
+  readonly task = new Task({ inline: true });
+  /** The app and the handset of this run, which may no longer be the chosen ones. */
+  subject = $state("");
+  samples = $state.raw<Sample[]>([]);
+  summary = $state.raw<MonitorSummary | null>(null);
+  /** Set once the run has ended. */
+  run = $state.raw<Run | null>(null);
+  interruption = $state.raw<Trouble | null>(null);
+
+  view = $state<"live" | "compare">("live");
+  compared = $state.raw<Partial<Record<Slot, NamedRun>>>({});
+
+  start(id: string, subject: string): Promise<void> {
+    this.subject = subject;
+    this.samples = [];
+    this.summary = this.run = this.interruption = null;
+    return this.task.run(async () => {
+      const measured = await measure(id, ([recent, summary]) => {
+        // An update can be overtaken by the end of its run.
+        if (this.run) return;
+        this.samples = merge(this.samples, recent);
+        this.summary = summary;
+      });
+      ({ run: this.run, summary: this.summary, interruption: this.interruption } = measured);
+      this.samples = measured.run.samples;
+    });
+  }
+
+  compare(slot: Slot, run: NamedRun) {
+    this.compared = { ...this.compared, [slot]: run };
+  }
+}
+
+export const monitor = new Monitor();
