@@ -47,6 +47,8 @@ impl Desktop {
                 .env("DBUS_SESSION_BUS_ADDRESS", bus.first_line()?)
                 .env("GDK_BACKEND", "x11")
                 .env("NO_AT_BRIDGE", "1")
+                // The page gets this as its language, and it is no valid language tag.
+                .env("LC_ALL", "C.UTF-8")
                 .env("HOME", home)
                 .envs(["CACHE", "CONFIG", "DATA"].map(|kind| (format!("XDG_{kind}_HOME"), home)))
                 .envs(environment.iter().cloned()),

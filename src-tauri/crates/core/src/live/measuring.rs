@@ -116,6 +116,10 @@ impl Live {
     /// Judges each tool for this handset, if any, and the chosen app. Cheap enough to repeat.
     pub async fn advise_tools(&self, id: Option<&str>) -> Vec<ToolAdvice> {
         let subject = async { self.subject(id?).await }.await;
+        // The page links to the download, so the Studio may be installed while it is open.
+        if self.studios().is_empty() {
+            self.find_streamline().await;
+        }
         let studios = self.studios();
         Tool::ALL
             .map(|tool| advice::advise(tool, subject.as_ref(), host::find_tool(tool, &studios)))

@@ -1,4 +1,4 @@
-use std::{fs, time::Duration};
+use std::{fs, path::Path, time::Duration};
 
 use nxready_core::{
     ErrorKind, Result,
@@ -32,6 +32,13 @@ fn of(package: Option<&str>) -> Rehearsal {
     }
 }
 
+fn saved_to(path: &Path) -> Rehearsal {
+    Rehearsal {
+        save: Some(path.into()),
+        ..of(Some(NX_APP))
+    }
+}
+
 /// Rehearses, and holds the handset to be as it was, whatever came of it.
 async fn try_rehearsing(
     desk: &Desk,
@@ -62,14 +69,7 @@ async fn an_app_that_ran_before_the_producer_was_on_is_restarted_and_its_events_
     })
     .await;
     let path = desk.folder.path().join("trace.pftrace");
-    let report = rehearse(
-        &desk,
-        &Rehearsal {
-            save: Some(path.clone()),
-            ..of(Some(NX_APP))
-        },
-    )
-    .await;
+    let report = rehearse(&desk, &saved_to(&path)).await;
 
     // Three seconds at 60 frames, with six events in each.
     assert_eq!(
@@ -217,14 +217,7 @@ async fn each_broken_link_is_named() {
     for (change, outcome, stage, words) in cases {
         let desk = Desk::with(change).await;
         let path = desk.folder.path().join("trace.pftrace");
-        let report = rehearse(
-            &desk,
-            &Rehearsal {
-                save: Some(path.clone()),
-                ..of(Some(NX_APP))
-            },
-        )
-        .await;
+        let report = rehearse(&desk, &saved_to(&path)).await;
         let said = format!("{} {}", report.finding, report.remedy.as_ref().unwrap());
         assert_eq!((report.outcome, report.exit_code()), (outcome, 1), "{said}");
         assert!(said.contains(words), "{said}");
@@ -283,10 +276,7 @@ async fn an_app_that_crashes_is_blamed_rather_than_the_driver() {
 
 #[tokio::test(start_paused = true)]
 async fn a_capture_an_unfit_app_and_a_bad_path_are_refused_before_anything_changes() {
-    let nowhere = Rehearsal {
-        save: Some("no/such/folder/trace.pftrace".into()),
-        ..of(Some(NX_APP))
-    };
+    let nowhere = saved_to("no/such/folder/trace.pftrace".as_ref());
     let cases: [(Change, Rehearsal, ErrorKind); 4] = [
         (
             |state| _ = state.start_gatord(),
