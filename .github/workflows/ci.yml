@@ -74,6 +74,6 @@ jobs:
         run: cargo xtask package
       - uses: actions/upload-artifact@v4
         with:
-          name: nx-ready-${{ matrix.name }}
+          name: nxready-${{ matrix.name }}
           path: target/package/
           if-no-files-found: error

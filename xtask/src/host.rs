@@ -7,7 +7,6 @@ use crate::command::{Run, command};
 
 pub const IS_LINUX: bool = cfg!(target_os = "linux");
 
-#[derive(PartialEq)]
 pub enum Installer {
     Deb,
     Dmg,

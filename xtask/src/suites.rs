@@ -9,8 +9,7 @@ use clap::ValueEnum;
 
 use crate::command::{Run, cargo, command, root, target};
 use crate::needs::{self, Need};
-use crate::package::{self, Profile};
-use crate::{host, tools, windows};
+use crate::{host, package, tools, windows};
 
 /// Every build selects the same packages, so that cargo picks one set of features and compiles
 /// Tauri once. xtask is left out because Windows can't replace a program that is running.
@@ -133,7 +132,7 @@ impl Suite {
             Self::Actionlint => command(tools::actionlint()?, [""; 0]).run(),
             Self::Deb => {
                 build()?;
-                package::bundle(Profile::Debug).map(drop)
+                package::deb::test(&target()?.join("debug"))
             }
             Self::Prettier => npm("format:check"),
             Self::Eslint => npm("lint"),

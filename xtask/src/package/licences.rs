@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::{CLI, WIZARD, files_in};
@@ -64,10 +64,11 @@ fn crates() -> Result<Vec<Library>> {
 
 /// Those that the wizard's pages may import, with its fonts and icons.
 fn npm_packages() -> Result<Vec<Library>> {
-    let reply = command("npm", ["query", ".prod:not(:root)"])
+    let reply = command("npm", ["query", ":root .prod"])
         .current_dir(root().join("ui"))
         .read()?;
     let packages: Vec<Value> = serde_json::from_str(&reply)?;
+    ensure!(!packages.is_empty(), "run `npm ci` in ui, for its licences");
     packages
         .iter()
         .map(|package| library(package, text(package, "path").as_ref()))
