@@ -214,6 +214,16 @@ async fn the_apps_own_launcher_wins_over_leak_canarys() -> Result<()> {
     Ok(())
 }
 
+/// google/perfetto issue 318.
+#[tokio::test]
+async fn a_trace_that_exits_0_and_writes_nothing_has_failed() -> Result<()> {
+    let desk =
+        desk_where(|state| state.quirks.trace = Some(nxready_sim::TraceFault::Empty)).await?;
+    let rehearsal = desk.json("rehearse -p APP --seconds 1", 1).await?;
+    assert_eq!(rehearsal["outcome"], "trace-failed");
+    Ok(())
+}
+
 #[tokio::test]
 async fn a_driver_that_borrows_arms_prefix_is_shown_with_a_caution() -> Result<()> {
     let desk = desk_where(|state| state.gpu.driver_info = "v1.r44p1-malisx2.0.2".into()).await?;

@@ -182,5 +182,16 @@ async fn an_app_that_dies_at_launch_shows_its_crash_log() -> Result<()> {
         .run(&format!("launch -p {}", profiles::CRASHING_APP), 1)
         .await?;
     assert!(run.stdout.contains("UnsatisfiedLinkError"), "{run:?}");
+
+    let run = desk
+        .run(
+            &format!("prepare --launch -p {}", profiles::CRASHING_APP),
+            1,
+        )
+        .await?;
+    assert!(
+        run.stdout.contains("UnsatisfiedLinkError") && !run.stdout.contains("Ready:"),
+        "{run:?}"
+    );
     Ok(())
 }

@@ -65,7 +65,7 @@ async fn a_signal_stops_the_command_and_the_handset_is_set_back() -> Result<()> 
     for (prologue, name, exit) in [
         ("", "INT", 130),
         ("", "TERM", 143),
-        ("trap 'exit 9' HUP;", "HUP", 9),
+        ("trap 'exit 9' TERM;", "TERM", 9),
         ("trap '' TERM;", "TERM", 143),
     ] {
         let desk = Desk::new().await?;
@@ -76,6 +76,17 @@ async fn a_signal_stops_the_command_and_the_handset_is_set_back() -> Result<()> 
         assert_eq!(exit_of(child).await?, Some(exit), "{prologue} {name}");
         assert_eq!(desk.phone.snapshot(), before, "{prologue} {name}");
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn under_nohup_a_hang_up_stops_nothing() -> Result<()> {
+    let desk = Desk::new().await?;
+    let mut nohup = desk.computer().command("nohup");
+    nohup.arg(nxready_e2e::cli_path()?);
+    nohup.args(["prepare", "--", "sh", "-c", "kill -HUP $PPID $$; exit 7"]);
+    expect(&mut nohup, 7).await?;
+    assert_eq!(desk.phone.prop(MODE), "");
     Ok(())
 }
 

@@ -93,6 +93,15 @@ pub fn verdict(verdict: Verdict) -> (Status, &'static str) {
 
 /// The verdict and the next step.
 pub fn conclusion(page: &mut Page, report: &HandsetReport, goal: Goal) {
+    let is_troubled = report.error.is_some() || !report.damage.is_empty();
+    if is_troubled && report.verdict < Verdict::Unknown {
+        page.conclusion(
+            Status::Fail,
+            "Not done",
+            "no check fails, but see the lines marked [✗] or [?].",
+        );
+        return;
+    }
     let (title, (status, word)) = (goal.title(), verdict(report.verdict));
     let text = match report.verdict {
         Verdict::Ready => format!("Streamline can capture {title}."),

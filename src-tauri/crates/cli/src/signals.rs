@@ -36,11 +36,14 @@ impl Signals {
     #[cfg(unix)]
     pub fn listen() -> io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self(stream::select_all([
-            stream_of!(signal(SignalKind::hangup())?, Signal::HangUp),
+        let mut streams = stream::select_all([
             stream_of!(signal(SignalKind::interrupt())?, Signal::Interrupt),
             stream_of!(signal(SignalKind::terminate())?, Signal::Terminate),
-        ])))
+        ]);
+        if !is_under_nohup() {
+            streams.push(stream_of!(signal(SignalKind::hangup())?, Signal::HangUp));
+        }
+        Ok(Self(streams))
     }
 
     #[cfg(windows)]
@@ -109,6 +112,22 @@ impl Signal {
     /// Windows sends a console's events to every program attached to it.
     #[cfg(windows)]
     pub fn pass_to(self, _: &Child) {}
+}
+
+/// Listening for a hang-up would undo `nohup`, for the user's command as well as for us.
+#[cfg(unix)]
+#[expect(
+    unsafe_code,
+    reason = "no safe wrapper reads a signal's action without setting it"
+)]
+fn is_under_nohup() -> bool {
+    use nix::libc;
+    // SAFETY: all zeroes is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 pub fn exit_of(status: ExitStatus) -> Exit {

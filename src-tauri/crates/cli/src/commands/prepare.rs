@@ -59,10 +59,15 @@ impl Surveyed for Done {
 
     fn draw_more(&self, page: &mut Page) {
         match &self.launch {
-            Some(launch) if launch.running => draw_launch(page, launch),
+            Some(launch) if launch.running => draw_launch(page.gap(), launch),
             // The report's error has said the rest.
-            Some(launch) => drop(page.verbatim(launch.crash_log.as_deref().unwrap_or_default())),
-            None => {}
+            Some(LaunchReport {
+                crash_log: Some(log),
+                ..
+            }) => {
+                page.heading("Crash log").verbatim(log);
+            }
+            _ => {}
         }
     }
 }
