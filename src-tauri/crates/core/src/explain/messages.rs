@@ -4,7 +4,11 @@ use std::sync::LazyLock;
 
 use regex::{Regex, RegexBuilder};
 
-use crate::mali::Folded;
+use crate::{
+    android::install::Failure,
+    checks::install,
+    mali::{Folded, pattern},
+};
 
 /// A pattern for folded text, and its note.
 const MESSAGES: &[(&str, &str)] = &[
@@ -146,5 +150,24 @@ pub fn notes(text: &Folded) -> Vec<String> {
         .iter()
         .zip(&*PATTERNS)
         .filter(|(_, regex)| regex.is_match(text.as_str()));
-    found.map(|((_, note), _)| (*note).into()).collect()
+    found
+        .map(|((_, note), _)| (*note).into())
+        .chain(install_failure(text))
+        .collect()
+}
+
+static INSTALL_FAILURE: LazyLock<Regex> =
+    LazyLock::new(|| pattern("install_ (?: parse_ )? failed_ [a-z_]{1,60}"));
+
+/// The same advice as `nxready install` gives.
+fn install_failure(text: &Folded) -> Option<String> {
+    let code = INSTALL_FAILURE
+        .find(text.as_str())?
+        .as_str()
+        .to_ascii_uppercase();
+    let advice = install::advise(&Failure {
+        code,
+        detail: String::new(),
+    });
+    Some(format!("{} {}", advice.cause, advice.remedy))
 }

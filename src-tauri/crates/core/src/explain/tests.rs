@@ -59,6 +59,8 @@ fn a_browsers_list_of_workarounds_does_not_outweigh_its_renderer() {
     let problems = "Problems Detected\n* Mali-400 does not support GL_RGB format\n* Adreno 420 drops uploads\n";
     let mali = "GL_RENDERER : Mali-G78\nGL_VERSION : OpenGL ES 3.2 v1.r38p1-01eac0.0a";
     assert_eq!(named(&format!("{problems}{mali}")), "Mali-G78 r38p1");
+    let cells = mali.replace(" : ", "\n");
+    assert_eq!(named(&format!("{problems}{cells}")), "Mali-G78 r38p1");
     assert_eq!(
         named(&format!("{problems}GL_RENDERER : Adreno (TM) 740")),
         "Adreno 740 -"
@@ -201,6 +203,7 @@ fn every_note() {
         "'adb' is not recognized as an internal or external command",
         "failed to connect to '192.0.2.7:5555': Connection refused",
         "Failed: Wrong password or connection was dropped.",
+        "adb: failed to install game.apk: Failure [INSTALL_FAILED_VERSION_DOWNGRADE]",
         "run-as: package not debuggable: com.example",
         "run-as: unknown package: com.example",
         "run-as: package not an application: com.example",

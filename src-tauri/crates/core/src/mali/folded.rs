@@ -40,6 +40,14 @@ impl Folded {
         window.rsplit('\n').next().unwrap_or(window)
     }
 
+    /// [`Self::before`], or the line above if there is nothing: a copied table has a cell a line.
+    pub fn label_of(&self, span: &Range<usize>) -> &str {
+        match self.before(span) {
+            "" => self.before(&(span.start.saturating_sub(1)..span.end)),
+            label => label,
+        }
+    }
+
     /// What follows `span` on its line.
     pub fn after(&self, span: &Range<usize>) -> &str {
         let window = &self.0[span.end..self.0.len().min(span.end + CONTEXT)];

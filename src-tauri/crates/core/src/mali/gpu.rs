@@ -1,6 +1,6 @@
 //! GPU names: finding them in text and giving each one spelling.
 
-use std::{fmt, ops::Range, sync::LazyLock};
+use std::{cmp::Reverse, fmt, ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
@@ -48,11 +48,11 @@ pub struct GpuMention {
 /// `Mali-G715-Immortalis`, `Immortalis-G715`, `Mali G1-Pro`, `Mali-G52MC2`, `Mali-450 MP`.
 static MALI: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?: mali | immortalis ) (?: \s?\(tm\) )? (?: [-_\ ]immortalis )?
+        r"(?: mali | immortalis ) (?: \s?\(tm\) )? (?: [-_\ ]immortalis | -midgard | -bifrost | -valhall )?
           (?: [-_\ ]{0,3} (?<number> g[0-9]{1,3}(?:ae)? | t[6-8][0-9][0-9x] )
               (?: [-_\ ] (?<tier> ultra | premium | pro ) )?
               (?<nx> [-_\ ]nx )?
-            | [-\ ] (?<utgard> 300 | 4[057]0 )
+            | [-\ ]? (?<utgard> 300 | 4[057]0 )
             | - (?<code> [tl][a-z]{2}x ) )
           (?: [-_\ ]? m[cp][0-9]{0,2} )?
           (?: [-_\ ] \(? immortalis )?
@@ -65,9 +65,14 @@ const OTHERS: &[(&str, Weight, &str)] = &[
     (
         "Android Emulator",
         Weight::Emulator,
-        r"android\semulator\sopengl | gfxstream",
+        r"android\ emulator\ opengl | gfxstream | bluestacks",
     ),
     ("SwiftShader", Weight::Software, "swiftshader"),
+    (
+        "Microsoft Basic Render Driver",
+        Weight::Software,
+        r"microsoft\ basic\ render",
+    ),
     (
         "llvmpipe",
         Weight::Software,
@@ -82,6 +87,12 @@ const OTHERS: &[(&str, Weight, &str)] = &[
         "PowerVR",
         Weight::OtherInPassing,
         r"powervr (?: \ rogue | \ [a-z]-series )? (?: \ ([a-z]{1,4}[-\ ]?[0-9][-0-9]{1,9}) )?",
+    ),
+    ("Adreno", Weight::OtherInPassing, "freedreno | turnip"),
+    (
+        "PowerVR",
+        Weight::OtherInPassing,
+        r"img\ ([a-e]x[emst]-[0-9][-0-9]{1,9})",
     ),
     (
         "Xclipse",
@@ -106,15 +117,19 @@ const OTHERS: &[(&str, Weight, &str)] = &[
     (
         "NVIDIA",
         Weight::OtherInPassing,
-        r"geforce | quadro\  | nvidia\ (?: tegra | rtx | tesla )",
+        r"geforce | quadro\  | nvidia\ (?: tegra | rtx | gtx | tesla | [ahlt][0-9]{1,4} )",
     ),
     ("AMD Radeon", Weight::OtherInPassing, "radeon"),
     (
         "Intel Graphics",
         Weight::OtherInPassing,
-        r"intel (?:\(r\))? \ (?: u?hd | iris | arc | graphics )",
+        r"intel (?:\(r\))? \ (?: u?hd | iris | arc | xe\  | graphics )",
     ),
-    ("Apple", Weight::OtherInPassing, r"apple \ ([am][0-9]{1,2})"),
+    (
+        "Apple",
+        Weight::OtherInPassing,
+        r"apple \  (?: ([am][0-9]{1,2}) | gpu )",
+    ),
 ];
 
 static OTHER_PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
@@ -136,7 +151,7 @@ impl Gpu {
     pub fn from_reported_name(name: &str) -> Option<Self> {
         let text = Folded::new(name);
         let unknown_mali = text.as_str().contains("mali");
-        match Self::mentions(&text).max_by_key(|mention| mention.weight) {
+        match Self::mentions(&text).min_by_key(|mention| Reverse(mention.weight)) {
             Some(mention) => Some(mention.gpu),
             None if unknown_mali || name.trim().is_empty() => None,
             None => Some(Self::Other(name.trim().to_owned())),
@@ -146,8 +161,11 @@ impl Gpu {
     /// Every GPU that `text` names: the Malis in order, then the others.
     pub fn mentions(text: &Folded) -> impl Iterator<Item = GpuMention> {
         let malis = MALI.captures_iter(text.as_str()).filter_map(|found| {
-            let gpu = Self::Mali(Mali::from_match(&found)?);
-            Some((gpu, Weight::MaliInPassing, found.get(0)?.range()))
+            let (mali, span) = (Mali::from_match(&found)?, found.get(0)?.range());
+            // Kernels for newer GPUs carry the old driver too: `gpu/arm/mali400/`, `CONFIG_MALI450`.
+            let is_old_driver = mali.architecture() == Architecture::Utgard
+                && text.before(&span).ends_with(['/', '_']);
+            (!is_old_driver).then_some((Self::Mali(mali), Weight::MaliInPassing, span))
         });
         let others = OTHERS
             .iter()
@@ -162,7 +180,7 @@ impl Gpu {
                 })
             });
         malis.chain(others).map(|(gpu, weight, span)| {
-            let weight = match (weight, FIELD.is_match(text.before(&span))) {
+            let weight = match (weight, FIELD.is_match(text.label_of(&span))) {
                 (Weight::MaliInPassing, true) => Weight::MaliInField,
                 (Weight::OtherInPassing, true) => Weight::OtherInField,
                 _ => weight,
@@ -302,6 +320,8 @@ mod tests {
             ("Mali-LODX", "Mali-G610"),
             ("Mali-T880MP4", "Mali-T880"),
             ("Mali-400 MP", "Mali-400"),
+            ("Mali450", "Mali-450"),
+            ("libmali-valhall-g610-g13p0-gbm.so", "Mali-G610"),
         ] {
             assert_eq!(mali(reported).to_string(), name, "{reported}");
         }
@@ -336,6 +356,9 @@ mod tests {
             ("PowerVR Rogue GE8320", "PowerVR GE8320"),
             ("PowerVR B-Series BXM-8-256", "PowerVR BXM-8-256"),
             ("Samsung Xclipse 940", "Xclipse 940"),
+            ("IMG BXM-8-256", "PowerVR BXM-8-256"),
+            ("Mesa Intel(R) Xe Graphics", "Intel Graphics"),
+            ("Turnip Adreno (TM) 740", "Adreno 740"),
             (
                 "Android Emulator OpenGL ES Translator (Mali-G78)",
                 "Android Emulator",
