@@ -64,6 +64,18 @@ async fn version_and_help() -> Result<()> {
 }
 
 #[tokio::test]
+async fn each_shell_gets_completions_in_text_and_in_json() -> Result<()> {
+    let rig = Rig::start().await?;
+    for shell in ["bash", "zsh", "fish", "PowerShell", "elvish"] {
+        let line = format!("completions {shell}");
+        let script = rig.run(&line, 0).await?.stdout;
+        assert!(script.contains("keep-awake"), "{shell}: {script}");
+        assert_eq!(rig.json(&line, 0).await?["script"], script);
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn the_handset_is_the_flag_then_the_variable_then_the_only_one() -> Result<()> {
     let desk = Desk::with(profiles::ready_phone()).await?;
     let (_, other) = desk.rig.plug(profiles::non_mali_phone()).await?;
