@@ -1,13 +1,12 @@
 //! This computer: adb, its server, Streamline and the log.
 
-use std::{
-    io,
-    path::PathBuf,
-    process::{Command, Stdio},
-    thread,
-};
+use std::{io, path::PathBuf, thread};
 
-use nxready_core::{Error, Result, host::StreamlineLaunch, live::Choice};
+use nxready_core::{
+    Error, Result,
+    host::{self, StreamlineLaunch},
+    live::Choice,
+};
 use tauri::{AppHandle, State, Window};
 use tauri_plugin_opener::OpenerExt;
 use tauri_plugin_shell::ShellExt;
@@ -71,12 +70,8 @@ pub async fn open_streamline(live: Running, app: AppHandle) -> Result<()> {
 pub fn open_window(app: &AppHandle, launch: StreamlineLaunch) -> io::Result<()> {
     let command = app.shell().command(launch.program).args(launch.arguments);
 
-    // The plugin's own `spawn` gives the child pipes, which would break when the wizard closes.
-    let mut tool = Command::from(command.env("PATH", launch.path))
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()?;
+    // The plugin's own `spawn` would tie the child to the wizard with pipes.
+    let mut tool = host::detached(command.env("PATH", launch.path).into()).spawn()?;
     thread::spawn(move || tool.wait());
     Ok(())
 }

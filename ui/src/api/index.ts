@@ -47,7 +47,7 @@ export const chooseStreamline = (folder: string) => call("choose_streamline", { 
 export const openStreamline = () => call("open_streamline");
 export const showLog = () => call("show_log");
 
-export const listDevices = () => call<HandsetRow[]>("list_devices");
+const listDevices = () => call<HandsetRow[]>("list_devices");
 export const probeGpuDriver = (id: string) => call<GpuSummary>("probe_gpu_driver", { id });
 export const toggleNxStatistics = (id: string, mode: Mode) =>
   call("toggle_nx_statistics", { id, mode });
@@ -58,6 +58,13 @@ export const restoreSettings = (
   id: string,
   options?: { onConflict?: OnConflict; only?: string; spareOthers?: boolean },
 ) => call<ChangesReport>("restore_settings", { id, ...options });
+/** Whether these handsets are all connected and known to have no open change. */
+export async function areRestored(ids: string[]): Promise<boolean> {
+  const clean = (await listDevices()).filter(
+    (row) => row.is_journal_read && !row.open_changes.length,
+  );
+  return ids.every((id) => clean.some((row) => row.id === id));
+}
 export const forgetChanges = (id: string) => call<ChangesReport>("forget_changes", { id });
 export const forgetAbsent = (backup: string) => call<string[]>("forget_absent", { backup });
 

@@ -30,7 +30,11 @@ reason_step: Step | null,
 /**
  * What Prepare would write. Empty if it has nothing to do, or is blocked.
  */
-planned: Array<Change>, open_changes: Array<Change>, opened: Stamp | null, is_someone_elses: boolean, is_journal_damaged: boolean, busy: Task | null, 
+planned: Array<Change>, 
+/**
+ * Until it is, an empty `open_changes` proves nothing.
+ */
+is_journal_read: boolean, open_changes: Array<Change>, opened: Stamp | null, is_someone_elses: boolean, is_journal_damaged: boolean, busy: Task | null, 
 /**
  * Why the last action on it failed.
  */

@@ -19,8 +19,7 @@
 
   async function restoreAndClose() {
     await Promise.all(ids.map((id) => api.restoreSettings(id)));
-    const now = await api.listDevices();
-    if (now.some((row) => ids.includes(row.id) && row.open_changes.length)) {
+    if (!(await api.areRestored(ids))) {
       throw {
         message: "Some changes are still open.",
         remedy: "Cancel, and settle them in step 8.",

@@ -12,10 +12,7 @@ const overflowing = [...document.querySelectorAll("body, header, nav, main, dial
   .filter((element) => element.scrollWidth > element.clientWidth + 1)
   .map((element) => `<${element.localName}> is wider than the room that it has`);
 
-const painted = new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-const audited = painted.then(() => axe.run({ resultTypes: ["violations"], preload: false }));
-
-audited.then(
+axe.run({ resultTypes: ["violations"], preload: false }).then(
   ({ violations }) =>
     done([
       ...overflowing,

@@ -27,6 +27,11 @@ impl Wizard {
 
     pub async fn screenshot(&self, file: &Path) -> Result<()> {
         fs::create_dir_all(file.parent().context("no folder")?)?;
+        // On a busy computer the screen is some frames behind the page.
+        for _ in 0..5 {
+            let next_frame = "requestAnimationFrame(arguments[0])";
+            self.driver.execute_async(next_frame, []).await?;
+        }
         Ok(self.driver.screenshot(file).await?)
     }
 

@@ -67,7 +67,7 @@
       <strong title={changes.map(({ title }) => title).join(", ")}>{changes.length} open</strong>
       {#if opened}<p class="detail">{byline(opened)}</p>{/if}
     {:else}
-      <span class="muted">{handset?.is_online ? "None" : "–"}</span>
+      <span class="muted">{handset?.is_journal_read ? "None" : "–"}</span>
     {/if}
   </td>
 </tr>

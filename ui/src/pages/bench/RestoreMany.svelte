@@ -21,7 +21,7 @@
     close();
     void actOnEach("Restored", targets, async (id) => {
       await api.restoreSettings(id, { spareOthers });
-      return (await api.listDevices()).some((row) => row.id === id && !row.open_changes.length);
+      return api.areRestored([id]);
     });
   }
 </script>

@@ -115,6 +115,7 @@ fn row(connection: &Connection, request: &Request, preferences: &Preferences) ->
         planned: fix(connection, FixAction::Prepare, request, preferences)
             .map(|fix| fix.changes)
             .unwrap_or_default(),
+        is_journal_read: journal.is_some(),
         open_changes: open.cloned().collect(),
         opened: journal.and_then(|journal| journal.opened.clone()),
         is_someone_elses: journal.is_some_and(|journal| journal.is_someone_elses),

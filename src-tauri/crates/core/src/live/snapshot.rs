@@ -124,6 +124,8 @@ pub struct HandsetRow {
     pub reason_step: Option<Step>,
     /// What Prepare would write. Empty if it has nothing to do, or is blocked.
     pub planned: Vec<Change>,
+    /// Until it is, an empty `open_changes` proves nothing.
+    pub is_journal_read: bool,
     pub open_changes: Vec<Change>,
     pub opened: Option<Stamp>,
     pub is_someone_elses: bool,
