@@ -1,5 +1,6 @@
 //! `cargo xtask`: everything that takes more than one command, on any host.
 
+mod bench;
 mod command;
 mod host;
 mod needs;
@@ -32,6 +33,12 @@ enum Task {
     },
     /// Retake the pictures in docs/images from the real window (Linux)
     Screenshots,
+    /// Measure release builds beside their baselines, against simulated handsets (Linux)
+    Bench {
+        /// Measure only this program
+        #[arg(value_parser = ["cli", "wizard"])]
+        program: Option<String>,
+    },
 }
 
 fn main() -> Result<()> {
@@ -45,5 +52,6 @@ fn main() -> Result<()> {
         Task::Package => package::run(),
         Task::Test { suites } => suites::run(&suites),
         Task::Screenshots => suites::retake_screenshots(),
+        Task::Bench { program } => bench::run(program.as_deref()),
     }
 }

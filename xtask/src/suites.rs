@@ -1,6 +1,5 @@
 //! `cargo xtask test`: the linters and test suites, and which of them this computer can run.
 
-use std::env;
 use std::process::Command;
 use std::time::Instant;
 
@@ -15,7 +14,7 @@ use crate::{host, package, tools, windows};
 /// Tauri once. xtask is left out because Windows can't replace a program that is running.
 const PACKAGES: [&str; 3] = ["--locked", "--workspace", "--exclude=xtask"];
 
-const ADB: Need = Need::Program("adb", "adb");
+pub const ADB: Need = Need::Program("adb", "adb");
 const ANDROID_SHELL: [Need; 2] = [
     Need::LinuxProgram("mksh", "mksh"),
     Need::LinuxProgram("toybox", "toybox"),
@@ -98,7 +97,7 @@ impl Suite {
         Some(lack.to_owned())
     }
 
-    fn needs(self) -> Vec<Need> {
+    pub fn needs(self) -> Vec<Need> {
         let to_build_and = |more: &[Need]| [needs::TO_BUILD, more].concat();
         let [mksh, toybox] = ANDROID_SHELL;
         match self {
@@ -163,12 +162,10 @@ pub fn retake_screenshots() -> Result<()> {
 }
 
 fn window_tests(filter: &[&str]) -> Result<()> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let path = env::split_paths(&path).chain([tools::tauri_driver()?]);
     cargo_test()?
         .args(["--test=window", "--"])
         .args(filter)
-        .env("PATH", env::join_paths(path)?)
+        .env("PATH", tools::path_with_tauri_driver()?)
         .run()
 }
 

@@ -1,5 +1,6 @@
 //! Test tools that are kept under `target/tools` rather than installed.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -13,22 +14,17 @@ const ACTIONLINT_VERSION: &str = "1.7.12";
 const DEBIAN_12_SOURCES: &str = "deb http://deb.debian.org/debian bookworm main\n\
                                  deb http://deb.debian.org/debian bookworm-backports main\n";
 
-/// The folder that holds `tauri-driver`, which is built if it isn't on the PATH.
-pub fn tauri_driver() -> Result<PathBuf> {
-    if let Some(folder) = which::which("tauri-driver")
-        .ok()
-        .as_deref()
-        .and_then(Path::parent)
-    {
-        return Ok(folder.into());
-    }
+/// A PATH that has `tauri-driver` on it, which is built if need be.
+pub fn path_with_tauri_driver() -> Result<OsString> {
     let tools = target()?.join("tools");
-    if !tools.join("bin/tauri-driver").exists() {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(env::split_paths(&path).chain([tools.join("bin")]))?;
+    if which::which_in("tauri-driver", Some(&path), &tools).is_err() {
         cargo(["install", "--locked", "--debug", TAURI_DRIVER, "--root"])
             .arg(&tools)
             .run()?;
     }
-    Ok(tools.join("bin"))
+    Ok(path)
 }
 
 /// Whether a program of conda-forge's is here or can be fetched.

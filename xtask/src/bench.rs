@@ -1,0 +1,39 @@
+//! `cargo xtask bench`: builds for release, and runs the benchmark in `tests/benches`.
+
+use anyhow::{Result, ensure};
+
+use crate::command::{Run, cargo, target};
+use crate::needs::{self, Need};
+use crate::suites::{self, Suite};
+use crate::{host, tools};
+
+/// The limit on open files that most desktops give a program, and so adb's server.
+const RUNNER: &str = "target.'cfg(all())'.runner = 'prlimit --nofile=1024:'";
+
+/// Measures one program, or both.
+pub fn run(program: Option<&str>) -> Result<()> {
+    ensure!(host::IS_LINUX, "The benchmark needs Linux.");
+    let programs = [
+        suites::ADB,
+        Need::Program("time", "time"),
+        Need::Program("prlimit", "util-linux"),
+    ];
+    needs::provide(&programs)?;
+    let mut bench = cargo([
+        "bench",
+        "--locked",
+        "--package=nxready-e2e",
+        "--bench=speed",
+    ]);
+    let build = |package| cargo(["build", "--locked", "--release", "--package", package]).run();
+    if program != Some("wizard") {
+        build("nxready")?;
+    }
+    if program != Some("cli") {
+        needs::provide(&Suite::Window.needs())?;
+        build("nxready-desktop")?;
+        bench.env("PATH", tools::path_with_tauri_driver()?);
+    }
+    bench.env("NXREADY_E2E_PROGRAMS", target()?.join("release"));
+    bench.args(["--config", RUNNER, "--"]).args(program).run()
+}
