@@ -5,7 +5,7 @@ mod cli;
 mod figures;
 #[cfg(target_os = "linux")]
 #[path = "../../tests/window/harness/mod.rs"]
-#[expect(dead_code, reason = "the window tests use the rest")]
+#[expect(dead_code, unused_imports, reason = "the window tests use the rest")]
 mod harness;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -54,6 +54,10 @@ impl SimulatedServer {
             rig: Rig::start().await?,
         })
     }
+
+    pub fn computer(&self) -> &Computer {
+        &self.rig.computer
+    }
 }
 
 /// Runs `nxready` with the words of `line`, in which `APP` stands for the NX app.

@@ -8,6 +8,7 @@ mod journey;
 mod kills;
 mod restoring;
 mod shelf;
+mod team;
 mod wireless;
 #[cfg(unix)]
 mod wrapping;
