@@ -11,8 +11,6 @@ use crate::host;
 
 const TAURI_DRIVER: &str = "tauri-driver@2.1.0";
 const ACTIONLINT_VERSION: &str = "1.7.12";
-const DEBIAN_12_SOURCES: &str = "deb http://deb.debian.org/debian bookworm main\n\
-                                 deb http://deb.debian.org/debian bookworm-backports main\n";
 
 /// A PATH that has `tauri-driver` on it, which is built if need be.
 pub fn path_with_tauri_driver() -> Result<OsString> {
@@ -100,7 +98,7 @@ fn download_adbd(scratch: &Path) -> Result<Vec<PathBuf>> {
     let mut packages = ["adb", "adbd"].to_vec();
     if host::is_debian_12() {
         let sources = scratch.join("sources.list");
-        fs::write(&sources, DEBIAN_12_SOURCES)?;
+        fs::write(&sources, with_backports()?)?;
         options.push(format!("Dir::Etc::sourcelist={}", sources.display()));
         options.push("Dir::Etc::sourceparts=-".to_owned());
         packages.push("--target-release=bookworm-backports");
@@ -120,4 +118,22 @@ fn download_adbd(scratch: &Path) -> Result<Vec<PathBuf>> {
     Ok(files
         .filter(|path| path.extension().is_some_and(|it| it == "deb"))
         .collect())
+}
+
+/// Debian 12 and its backports, from the mirror that this computer uses.
+fn with_backports() -> Result<String> {
+    // Each line is like `'MIRROR/dists/bookworm/InRelease' FILE 0`.
+    let indexes = command("apt-get", ["update", "--print-uris"]).read()?;
+    // Other vendors' repositories have a `bookworm` too, so go by `bookworm-updates` first.
+    let mirror_of = |suite| {
+        indexes
+            .lines()
+            .find_map(|line| line.strip_prefix('\'')?.split_once(suite))
+    };
+    let (mirror, _) = mirror_of("/dists/bookworm-updates/")
+        .or_else(|| mirror_of("/dists/bookworm/"))
+        .context("apt has no source for Debian 12")?;
+    Ok(format!(
+        "deb {mirror} bookworm main\ndeb {mirror} bookworm-backports main\n"
+    ))
 }
