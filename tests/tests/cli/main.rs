@@ -6,6 +6,7 @@ mod desk;
 mod field_replies;
 mod journey;
 mod kills;
+mod measuring;
 mod restoring;
 mod shelf;
 mod team;

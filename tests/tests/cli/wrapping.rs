@@ -27,7 +27,7 @@ async fn start(desk: &Desk, prologue: &str) -> Result<Child> {
     Ok(child)
 }
 
-fn signal(id: Option<u32>, name: &str) -> Result<()> {
+pub fn signal(id: Option<u32>, name: &str) -> Result<()> {
     let kill = format!("kill -{name} {}", id.context("it has ended")?);
     std::process::Command::new("sh")
         .args(["-c", &kill])

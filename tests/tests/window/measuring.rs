@@ -192,7 +192,7 @@ async fn the_monitor_warns_of_heat_and_keeps_its_run_when_the_handset_goes() -> 
     wizard.sees("Android rates it as moderate").await?;
     wizard.sees("doesn't expose its GPU clock").await?;
     scene.handset.unplug();
-    wizard.sees("wait for the handset to reappear").await?;
+    wizard.sees("so the run has ended").await?;
     wizard.sees("Export CSV").await?;
     wizard.audit("monitor-unplugged").await
 }

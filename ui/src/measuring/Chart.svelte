@@ -36,8 +36,9 @@ Charts of one `group` share the pointer.
   });
 
   function shown(line: Line): string {
-    const value =
-      pointed === null ? line.values.findLast((value) => value !== null) : line.values[pointed];
+    // A clock from ftrace runs a little behind.
+    const latest = line.values.slice(-3).findLast((value) => value !== null);
+    const value = pointed === null ? latest : line.values[pointed];
     return value === null || value === undefined ? "–" : format(value);
   }
 
@@ -80,7 +81,7 @@ Charts of one `group` share the pointer.
           ...axis,
           size: 44,
           space: 22,
-          incrs: [1, 2, 5, 10, 20, 30, 50, 100, 200, 500, 1e3, 5e3, 1e4, 1e5, 1e7, 1e9],
+          incrs: [1, 2, 5, 10, 20, 30, 50, 100, 200, 250, 500, 1e3, 5e3, 1e4, 1e5, 1e7, 1e9],
         },
       ],
       series: [

@@ -6,11 +6,14 @@
   import Chart from "./Chart.svelte";
   import { amount, clockTime, gapsIn, THERMAL, valuesOf, type Line, type Measure } from "./series";
 
-  let {
-    samples,
-    summary,
-    subject,
-  }: { samples: Sample[]; summary: MonitorSummary; subject: string } = $props();
+  interface Props {
+    samples: Sample[];
+    summary: MonitorSummary;
+    subject: string;
+    isRunning: boolean;
+  }
+
+  let { samples, summary, subject, isRunning }: Props = $props();
 
   const TONE: Record<Pace, Tone> = {
     absent: "caution",
@@ -25,6 +28,7 @@
     { label: "Median frame", value: amount(summary.frame_ms?.p50, "ms", 1) },
     { label: "95th percentile", value: amount(summary.frame_ms?.p95, "ms", 1) },
     { label: "99th percentile", value: amount(summary.frame_ms?.p99, "ms", 1) },
+    { label: "Warm-up", value: amount(summary.warm_up_s, "s") },
   ]);
   const gaps = $derived(gapsIn(samples));
 
@@ -38,9 +42,12 @@
   }
 </script>
 
-<Notice tone={TONE[summary.pace]} title={summary.finding}>
-  {#if summary.remedy}<p>{summary.remedy}</p>{/if}
-</Notice>
+<!-- The pace is advice about now, so it goes when the run ends. -->
+{#if isRunning}
+  <Notice tone={TONE[summary.pace]} title={summary.finding}>
+    {#if summary.remedy}<p>{summary.remedy}</p>{/if}
+  </Notice>
+{/if}
 {#if summary.throttling}<Notice tone="caution" title={summary.throttling} />{/if}
 
 <Card>
@@ -70,7 +77,7 @@
       group="live"
       lines={[line("Clock", "gpu_mhz")]}
       format={(mhz) => `${mhz} MHz`}
-      height={110}
+      height={120}
     />
   {/if}
   <p class="muted small"><Sentence text={summary.gpu_clock_note} /></p>

@@ -42,7 +42,7 @@
 
 <Page
   title="Monitor"
-  lead="See what reaches the display, and when the app has warmed up. This only reads from the handset."
+  lead="See what reaches the display, and when the app has warmed up. No setting is changed."
   wide
 >
   {#snippet actions()}
@@ -75,7 +75,12 @@
         </div>
         <ProblemNotice problem={monitor.task.problem ?? monitor.interruption} />
         {#if monitor.summary && monitor.samples.length}
-          <LiveRun samples={monitor.samples} summary={monitor.summary} subject={monitor.subject} />
+          <LiveRun
+            samples={monitor.samples}
+            summary={monitor.summary}
+            subject={monitor.subject}
+            {isRunning}
+          />
         {:else}
           <Card>
             {#if isRunning}

@@ -105,7 +105,7 @@ fn explain(rate: Option<f64>, clock: Option<f64>) -> String {
             "The clock doesn't explain it, so the work differed, on the GPU or the CPU."
         }
         (false, false) if is_same(rate / clock) => {
-            "The rate follows the clock, so the clock differed and the work did not have to."
+            "The rate follows the clock, so the clock is enough to explain it."
         }
         (false, false) => {
             "The clock differed, but not in step with the rate, so the work differed too."

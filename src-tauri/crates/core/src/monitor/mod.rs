@@ -25,7 +25,7 @@ pub use self::{
 };
 use self::{recorder::Recorder, sources::Sources};
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     android::{Device, PackageName},
     checks::Verdict,
 };
@@ -70,7 +70,7 @@ pub async fn watch(
             let reported = recorder.samples().len();
             match observation {
                 Ok(observation) => recorder.observe(observation),
-                Err(error) => return Ok(Some(error)),
+                Err(error) => return Ok(Some(interruption(error))),
             }
             if recorder.samples().len() > reported {
                 report(recorder.samples(), &recorder.summary());
@@ -97,4 +97,15 @@ pub async fn watch(
         summary,
         interruption,
     })
+}
+
+/// Which of many readings a lost connection happened to cut is of no use to anyone.
+fn interruption(error: Error) -> Error {
+    match error.kind {
+        ErrorKind::Disconnected => Error {
+            message: "The handset was disconnected, so the run has ended.".into(),
+            ..error
+        },
+        _ => error,
+    }
 }

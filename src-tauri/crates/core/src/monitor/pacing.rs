@@ -35,6 +35,7 @@ pub struct Pacing {
     pub warm_up_s: Option<u32>,
     pub finding: String,
     pub remedy: Option<String>,
+    pub throttling: Option<String>,
 }
 
 pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> Pacing {
@@ -43,6 +44,12 @@ pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> P
     let is_resting = life
         .last_chunk::<2>()
         .is_some_and(|last| last.iter().all(|sample| sample.fps == Some(0.0)));
+    let throttling = throttling(samples);
+    let advice = if throttling.is_some() {
+        ""
+    } else {
+        ", so this is a good time to capture"
+    };
     let (pace, finding, remedy) = match warm_up_s {
         _ if !is_on_screen => (
             Pace::Absent,
@@ -56,12 +63,12 @@ pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> P
         ),
         Some(0) => (
             Pace::Settled,
-            "The pacing is steady, so this is a good time to capture.".into(),
+            format!("The pacing is steady{advice}."),
             None,
         ),
         Some(seconds) => (
             Pace::Settled,
-            format!("The pacing settled after {seconds} s, so this is a good time to capture."),
+            format!("The pacing settled after {seconds} s{advice}."),
             None,
         ),
         None if life.len() < STEADY_SECONDS => (
@@ -87,6 +94,7 @@ pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> P
         warm_up_s,
         finding,
         remedy: remedy.map(String::from),
+        throttling,
     }
 }
 
@@ -146,8 +154,8 @@ fn has_hitch(sample: &Sample) -> bool {
         .is_some_and(|(worst, usual)| worst > usual * HITCH)
 }
 
-pub fn throttling(samples: &[Sample]) -> Option<String> {
-    const REMEDY: &str = "Figures taken while it is hot are lower than the app deserves: let it cool before you capture.";
+fn throttling(samples: &[Sample]) -> Option<String> {
+    const REMEDY: &str = "Let it cool before you capture, or the figures will be too low.";
     if let Some(status) = samples
         .iter()
         .filter_map(|sample| sample.thermal_status)

@@ -191,7 +191,7 @@ impl Recorder {
             pace: pacing.pace,
             finding: pacing.finding,
             remedy: pacing.remedy,
-            throttling: pacing::throttling(samples),
+            throttling: pacing.throttling,
         }
     }
 }

@@ -307,6 +307,7 @@ async fn throttling_is_warned_of_and_an_old_android_has_no_status() {
         assert_eq!(watch(&desk, 3).await.summary.throttling, None);
         let summary = watch(&desk, 14).await.summary;
         assert_eq!(summary.thermal_status, status);
+        assert!(!summary.finding.contains("time to capture"));
         assert!(summary.throttling.unwrap().contains(words));
     }
 }
