@@ -1,6 +1,6 @@
 //! Whether each of Arm's tools can attach to a handset and an app. Pure.
 //!
-//! The conditions are those of Arm's Learning Path "Get started with Arm Performance Studio" and,
+//! The conditions are those of Arm's Learning Path on Performance Studio (`ams`) and,
 //! for root, of gator's `streamline_me.py`.
 
 use std::path::PathBuf;
