@@ -3,7 +3,7 @@
 use std::{
     ffi::OsString,
     fs,
-    net::{Ipv4Addr, TcpListener},
+    net::Ipv4Addr,
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
@@ -14,6 +14,7 @@ use nxready_sim::{Handset, State};
 use serde_json::json;
 use tempfile::TempDir;
 use thirtyfour::{Capabilities, WebDriver};
+use tokio::net::TcpSocket;
 
 use super::{Desktop, Wizard, eventually};
 
@@ -47,6 +48,8 @@ impl Scene {
 pub struct Computer {
     home: TempDir,
     environment: Vec<(OsString, OsString)>,
+    /// Bound but not listening, so that no other test can take the port.
+    _dead_port: Option<TcpSocket>,
 }
 
 impl Computer {
@@ -61,8 +64,13 @@ impl Computer {
 
     /// It has no adb, and its server's port is one on which nothing listens.
     pub fn bare() -> Result<Self> {
-        let unused = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-        Self::without_adb(unused.port())
+        let socket = TcpSocket::new_v4()?;
+        socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
+        let computer = Self::without_adb(socket.local_addr()?.port())?;
+        Ok(Self {
+            _dead_port: Some(socket),
+            ..computer
+        })
     }
 
     /// It can use a server on this loopback port, but never start one.
@@ -70,6 +78,7 @@ impl Computer {
         let computer = Self {
             home: tempfile::tempdir()?,
             environment: Vec::new(),
+            _dead_port: None,
         };
         let (data, studio) = (computer.path("data"), computer.path("studio"));
         let nowhere = computer.path("nowhere");
