@@ -223,7 +223,7 @@ async fn which_tool_leads_to_a_tool_says_live_whether_it_can_attach_and_opens_it
 
     scene
         .handset
-        .edit(|state| _ = state.install(Package::release(NX_APP)));
+        .edit(|state| state.install(Package::release(NX_APP)));
     wizard.sees_in(RENDERDOC, "Cannot attach").await?;
     wizard.sees_in(RENDERDOC, "not debuggable").await?;
     wizard.audit("tools-defect").await

@@ -70,6 +70,7 @@
     display: flex;
     align-items: center;
     gap: var(--space-1);
+    width: max-content;
     min-height: 1.5rem;
   }
   [aria-sort],
