@@ -1,9 +1,10 @@
 //! Finding handsets: no adb, the demo, a server that comes and goes, and Wi-Fi.
 
 use anyhow::Result;
-use nxready_e2e::AdbServer;
+use nxready_e2e::{AdbServer, Run, cli_path};
 use nxready_sim::{Behaviour, Handset, Pairing, PairingSupport, Server, SettingsGuard, profiles};
 use serde_json::json;
+use tokio::process::Command;
 
 use crate::harness::{Computer, Scene};
 
@@ -50,6 +51,20 @@ async fn with_no_adb_it_teaches_the_install_and_offers_the_demo() -> Result<()> 
     wizard.audit("bench-empty").await?;
     wizard.click("Try the demo handsets").await?;
     wizard.sees("Immortalis-G715 r48p0").await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_wizard_and_the_command_share_one_demo() -> Result<()> {
+    let computer = Computer::bare()?;
+    let mut prepare = Command::new(cli_path()?);
+    prepare
+        .args(["--demo", "prepare"])
+        .env("NXREADY_DATA_DIR", computer.path("data"));
+    Run::of(&mut prepare).await?;
+
+    let wizard = computer.open_wizard(&["--demo"]).await?;
+    wizard.sees_step("NX statistics", "Passed").await?;
+    wizard.sees_in("header", "Restore settings 2").await
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -30,9 +30,8 @@ impl<'a> Session<'a> {
         let data = DataFolder::from_env()?;
         let engine = if global.demo {
             let data = data.demo();
-            let folder = data.path().join("handsets");
-            let server =
-                demo::open(&folder).map_err(|error| Error::storage("write", &folder, &error))?;
+            let server = demo::open(data.path())
+                .map_err(|error| Error::storage("write", data.path(), &error))?;
             output.aside(|page| {
                 page.conclusion(
                     Status::Warn,
