@@ -16,7 +16,7 @@ pub const RESOURCE_COMPILER: Need = Need::Program("llvm-rc", "llvm");
 
 pub fn clippy() -> Result<()> {
     let mut clippy = cargo(["clippy", "--locked", "--workspace", "--all-targets"]);
-    clippy.args(["--target", TARGET]);
+    clippy.args(["--keep-going", "--target", TARGET]);
     if let Some(sysroot) = provide_standard_library()? {
         let flags = serde_json::json!(["--sysroot", sysroot]);
         clippy.arg(format!("--config=target.{TARGET}.rustflags={flags}"));

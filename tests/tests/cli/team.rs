@@ -9,10 +9,12 @@ use serde_json::Value;
 
 use crate::desk::*;
 
+#[cfg(unix)]
 const GUIDE: &str = include_str!("../../../docs/teams.md");
 const SCHEMA: &str = include_str!("../../../docs/report.schema.json");
 
 /// The guide's first code block in this language.
+#[cfg(unix)]
 fn from_guide(language: &str) -> Result<&'static str> {
     let (_, rest) = GUIDE
         .split_once(&format!("```{language}\n"))
@@ -24,6 +26,7 @@ fn write(computer: &Computer, name: &str, contents: impl AsRef<[u8]>) -> Result<
     Ok(fs::write(computer.folder().join(name), contents)?)
 }
 
+#[cfg(unix)]
 fn read(computer: &Computer, name: &str) -> Result<String> {
     Ok(fs::read_to_string(computer.folder().join(name))?)
 }
