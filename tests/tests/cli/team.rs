@@ -2,7 +2,7 @@
 
 use std::{fs, io::Read, path::Path};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use nxready_e2e::{Computer, Rig};
 use nxready_sim::{Package, profiles};
 use serde_json::Value;
@@ -16,6 +16,8 @@ const SCHEMA: &str = include_str!("../../../docs/report.schema.json");
 /// The guide's first code block in this language.
 #[cfg(unix)]
 fn from_guide(language: &str) -> Result<&'static str> {
+    use anyhow::Context;
+
     let (_, rest) = GUIDE
         .split_once(&format!("```{language}\n"))
         .context("no such block")?;
