@@ -2,6 +2,8 @@
 
 use std::{fs, io::Read, path::Path};
 
+#[cfg(unix)]
+use anyhow::Context;
 use anyhow::{Result, anyhow};
 use nxready_e2e::{Computer, Rig};
 use nxready_sim::{Package, profiles};
@@ -16,8 +18,6 @@ const SCHEMA: &str = include_str!("../../../docs/report.schema.json");
 /// The guide's first code block in this language.
 #[cfg(unix)]
 fn from_guide(language: &str) -> Result<&'static str> {
-    use anyhow::Context;
-
     let (_, rest) = GUIDE
         .split_once(&format!("```{language}\n"))
         .context("no such block")?;
