@@ -1,6 +1,7 @@
 use std::{
+    collections::BTreeMap,
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
@@ -13,6 +14,10 @@ use tokio::sync::OnceCell;
 use super::{Evidence, Reading, Reply, reply::LineEnds};
 use crate::{Error, Result};
 
+/// Evidence in the order in which the commands were sent. Replies race, and an order that changed
+/// with each poll would have the wizard redraw for nothing.
+type Trail = BTreeMap<u64, Evidence>;
+
 /// One connection to a handset. Clones share its limit on commands at once.
 #[derive(Clone)]
 pub struct Device {
@@ -20,7 +25,7 @@ pub struct Device {
     transport: Transport,
     commands_sent: Arc<AtomicU64>,
     line_ends: Arc<OnceCell<LineEnds>>,
-    trail: Option<Arc<Mutex<Vec<Evidence>>>>,
+    trail: Option<Arc<Mutex<Trail>>>,
 }
 
 impl Device {
@@ -70,27 +75,39 @@ impl Device {
     }
 
     pub fn take_evidence(&self) -> Vec<Evidence> {
-        let take = |trail: &Arc<Mutex<_>>| {
-            std::mem::take(&mut *trail.lock().unwrap_or_else(PoisonError::into_inner))
-        };
-        self.trail.as_ref().map(take).unwrap_or_default()
+        let trail = self.trail().map(|mut trail| std::mem::take(&mut *trail));
+        trail.unwrap_or_default().into_values().collect()
     }
 
     pub fn note(&self, evidence: Evidence) {
-        self.commands_sent.fetch_add(1, Ordering::Relaxed);
+        self.note_as(self.next_number(), evidence);
+    }
+
+    fn next_number(&self) -> u64 {
+        self.commands_sent.fetch_add(1, Ordering::Relaxed)
+    }
+
+    fn note_as(&self, number: u64, evidence: Evidence) {
         log::debug!("{}: {evidence}", self.row.serial);
-        if let Some(trail) = &self.trail {
-            let mut trail = trail.lock().unwrap_or_else(PoisonError::into_inner);
-            // Waiting for something asks the same question many times; once tells the story.
-            if !trail
-                .iter()
+        // Waiting for something asks the same question many times; once tells the story.
+        if let Some(mut trail) = self.trail()
+            && !trail
+                .values()
                 .rev()
                 .take(3)
                 .any(|earlier| *earlier == evidence)
-            {
-                trail.push(evidence);
-            }
+        {
+            trail.insert(number, evidence);
         }
+    }
+
+    fn trail(&self) -> Option<MutexGuard<'_, Trail>> {
+        Some(
+            self.trail
+                .as_ref()?
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        )
     }
 
     /// Runs one command, each word quoted for the handset's shell.
@@ -129,8 +146,9 @@ impl Device {
         limit: Duration,
         matters: impl Fn(&str) -> bool,
     ) -> Result<Reply> {
+        let number = self.next_number();
         let output = self.transport.shell_within(line, limit).await;
-        self.note(Evidence::of_shell(line, &output, matters));
+        self.note_as(number, Evidence::of_shell(line, &output, matters));
         let output: Output =
             output.map_err(|error| Error::from_adb(&error, &format!("`{line}`")))?;
         Ok(Reply::new(line, output))

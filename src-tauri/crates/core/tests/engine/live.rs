@@ -411,3 +411,14 @@ async fn restoring_on_reconnection_waits_for_android_and_for_a_capture() {
         (String::new(), start.settings, None)
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn replies_that_come_in_another_order_publish_nothing() {
+    let (phone, ada) = nx_world();
+    let live = open(&ada, Step::Perfetto).await;
+    let snapshots = live.subscribe();
+    phone.edit(|state| state.on("pidof traced", Behaviour::Delay(Duration::from_millis(50))));
+    phone.clear_logs();
+    seconds(5).await;
+    assert!(phone.commands().contains(&"pidof traced".into()) && !snapshots.has_changed().unwrap());
+}
