@@ -1,12 +1,10 @@
 //! Step 8 when things are not simple.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use nxready_core::{
     checks::{Mode, Request},
     host::DataFolder,
-    journal::{Author, RealDisk},
+    journal::Author,
     mali::Goal,
     workflow::{DEFAULT_TIMEOUT, Engine, Wishes},
 };
@@ -27,7 +25,7 @@ pub async fn prepare_as_sam(server: &AdbServer, serial: Option<&str>) -> Result<
         DataFolder::at(folder.path()),
         DEFAULT_TIMEOUT,
     )
-    .acting_as(sam, Arc::new(RealDisk));
+    .with_journals(|journals| journals.acting_as(sam));
     let (handset, request) = (engine.select(serial).await?, Request::default());
     let wishes = Wishes::for_goal(Goal::Nx, Mode::Counters);
     let prepared = engine.prepare(&handset, &request, wishes, false).await;

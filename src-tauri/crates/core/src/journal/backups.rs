@@ -46,8 +46,8 @@ pub(super) struct BackupFile {
 
 #[derive(Clone)]
 pub(super) struct Backups {
-    root: PathBuf,
-    disk: Arc<dyn Disk>,
+    pub root: PathBuf,
+    pub disk: Arc<dyn Disk>,
 }
 
 impl Backups {

@@ -97,14 +97,6 @@ impl Author {
             computer: or_unknown(whoami::hostname().ok()),
         }
     }
-
-    pub(super) fn now(&self) -> Stamp {
-        let now = Timestamp::now();
-        Stamp {
-            author: self.clone(),
-            at: Timestamp::from_second(now.as_second()).unwrap_or(now),
-        }
-    }
 }
 
 impl HandsetMark {

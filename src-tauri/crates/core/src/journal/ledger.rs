@@ -97,7 +97,7 @@ impl Ledger {
         let on_handset = found.clone().and_then(Result::ok);
         let journal = match &on_handset {
             Some(journal) => Journal::clone(journal).on(mark.clone()),
-            None => Journal::new(mark.clone(), journals.author.now()),
+            None => Journal::new(mark.clone(), journals.stamp()),
         };
         let own_path = journals.backups.path(&mark, &journal.id);
         let files = without_twins(journals.backups.of(&mark)?, &own_path, device, identity).await;
@@ -158,9 +158,8 @@ impl Ledger {
 
     /// Newest first. What only a backup has is older than anything on the handset.
     pub fn entries(&self) -> Vec<(Entry, Source)> {
-        let mut strays: Vec<&Entry> = self.copies.iter().flat_map(|copy| &copy.strays).collect();
-        strays.sort_by_key(|entry| entry.by.at);
-        let strays = strays
+        let strays = self
+            .strays()
             .into_iter()
             .map(|entry| (entry.clone(), Source::BackupOnly));
         let own = self
@@ -169,6 +168,30 @@ impl Ledger {
             .iter()
             .map(|entry| (entry.clone(), Source::Handset));
         strays.chain(own).rev().collect()
+    }
+
+    /// What only a backup has, oldest first.
+    ///
+    /// A backup from another boot may be that of a twin which was wiped and restarted. So it comes
+    /// before those from this boot whatever its time, and is passed over where it doesn't lead up
+    /// to them.
+    fn strays(&self) -> Vec<&Entry> {
+        let of_boot = |is_this_boot: bool| {
+            let is_of_it = |copy: &&HostCopy| {
+                let boot_id = copy.stored().map(|stored| &stored.handset.boot_id);
+                is_this_boot == (boot_id == Some(&self.journal.handset.boot_id))
+            };
+            let copies = self.copies.iter().filter(is_of_it);
+            let mut strays: Vec<&Entry> = copies.flat_map(|copy| &copy.strays).collect();
+            strays.sort_by_key(|entry| entry.by.at);
+            strays
+        };
+        let (mut doubtful, certain) = (of_boot(false), of_boot(true));
+        doubtful.retain(|stray| {
+            let next = certain.iter().find(|next| next.setting == stray.setting);
+            next.is_none_or(|next| stray.is_ours(&next.before))
+        });
+        [doubtful, certain].concat()
     }
 
     /// Makes `entry` the newest, in place of any other for its setting.

@@ -21,6 +21,8 @@ mod view;
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 pub use backups::{Disk, RealDisk};
 pub use change::{Change, Outcome};
 pub use format::{Author, Fault, Journal, Stamp};
@@ -34,22 +36,54 @@ pub use view::{Backup, JournalView};
 use crate::host::DataFolder;
 use backups::Backups;
 
+/// Gives the time of day. Tests pass one that follows tokio's paused clock.
+pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
+
 /// The journals as one user at one computer works with them.
 #[derive(Clone)]
 pub struct Journals {
     backups: Backups,
     author: Author,
+    clock: Clock,
 }
 
 impl Journals {
-    pub fn new(data: &DataFolder, author: Author, disk: Arc<dyn Disk>) -> Self {
+    /// As whoever runs this program, with the real disk and clock.
+    pub fn new(data: &DataFolder) -> Self {
         Self {
-            backups: Backups::new(data, disk),
-            author,
+            backups: Backups::new(data, Arc::new(RealDisk)),
+            author: Author::here(),
+            clock: Arc::new(Timestamp::now),
         }
+    }
+
+    pub fn acting_as(self, author: Author) -> Self {
+        Self { author, ..self }
+    }
+
+    pub fn with_disk(self, disk: Arc<dyn Disk>) -> Self {
+        Self {
+            backups: Backups {
+                disk,
+                ..self.backups
+            },
+            ..self
+        }
+    }
+
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
     }
 
     pub fn author(&self) -> &Author {
         &self.author
+    }
+
+    fn stamp(&self) -> Stamp {
+        let now = (self.clock)();
+        Stamp {
+            author: self.author.clone(),
+            at: Timestamp::from_second(now.as_second()).unwrap_or(now),
+        }
     }
 }

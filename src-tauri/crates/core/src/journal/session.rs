@@ -145,7 +145,7 @@ impl Session<'_> {
         }
 
         // Rule 4: the original is the last value that wasn't ours.
-        let stamp = self.journals.author.now();
+        let stamp = self.journals.stamp();
         let mut entry = match self.ledger.journal.entry(setting) {
             Some(open) if open.is_ours(&found) || open.before == found => Entry {
                 by: stamp,

@@ -19,7 +19,7 @@ use crate::{
         connection::{self, AdbProgram},
     },
     host::{self, DataFolder, HostSystem},
-    journal::{Author, Disk, Journals, RealDisk},
+    journal::Journals,
     mali::Goal,
 };
 
@@ -57,15 +57,15 @@ impl Engine {
             client: Client::new(connector, timeout),
             address: None,
             has_tried_starting: Arc::default(),
-            journals: Journals::new(&data, Author::here(), Arc::new(RealDisk)),
+            journals: Journals::new(&data),
             data,
         }
     }
 
-    /// The same engine as someone else, or on a disk that a test can break.
-    pub fn acting_as(self, author: Author, disk: Arc<dyn Disk>) -> Self {
+    /// The same engine as someone else, or with a disk or a clock that a test controls.
+    pub fn with_journals(self, change: impl FnOnce(Journals) -> Journals) -> Self {
         Self {
-            journals: Journals::new(&self.data, author, disk),
+            journals: change(self.journals),
             ..self
         }
     }

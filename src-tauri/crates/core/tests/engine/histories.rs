@@ -213,6 +213,40 @@ async fn twins_have_separate_journals_and_backups() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_backup_from_this_boot_outranks_that_of_a_twin_wiped_and_restarted() {
+    for twin_is_later in [false, true] {
+        let (own, ada) = nx_world();
+        let twin = Handset::new(nx_phone_with(|state| {
+            state.boot_id = "twin".into();
+            state.set_prop(TRACED, "0");
+        }));
+        ada.server.plug_usb(&twin);
+        let mut rows = ada.rows().await.unwrap();
+        let own_row = rows[0].clone();
+        if !twin_is_later {
+            rows.reverse();
+        }
+        for row in &rows {
+            ada.prepare(&ada.handset(row), &Request::default(), nx(), false)
+                .await;
+            tokio::time::sleep(std::time::Duration::from_secs(5)).await;
+        }
+        own.edit(|state| state.wipe_tmp());
+        twin.edit(|state| state.wipe_tmp());
+        twin.reboot();
+
+        let force = RestoreOptions {
+            on_conflict: OnConflict::Force,
+            ..RestoreOptions::default()
+        };
+        let report = ada.restore(&ada.handset(&own_row), &force).await;
+        let of_traced = report.changes.iter().filter(|change| change.name == TRACED);
+        let originals: Vec<_> = of_traced.map(|change| change.before.as_deref()).collect();
+        assert_eq!((originals, own.prop(TRACED)), (vec![Some("")], "".into()));
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_backup_never_reaches_a_twin_with_another_usb_serial() {
     let (first, ada) = nx_world();
     ada.prepare_only(nx()).await;

@@ -3,7 +3,7 @@
 //! Two computers share two handsets that have one serial number. The model knows nothing of files,
 //! locks or backups: only, for each setting, the original and our value.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, env, time::Duration};
 
 use fastrand::Rng;
 use nxready_core::{
@@ -228,8 +228,22 @@ impl Modelled {
     }
 }
 
+/// The events of one history, printed only if it fails.
+struct Story(Vec<String>);
+
+impl Drop for Story {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            println!("{}", self.0.join("\n"));
+        }
+    }
+}
+
 async fn history(seed: u64) {
     let mut rng = Rng::with_seed(seed);
+    // The engine's pauses and the simulator's boot ids come from this one.
+    fastrand::seed(seed);
+    let mut story = Story(vec![format!("seed {seed}")]);
     let server = Server::default();
     let computers = [Computer::new(&server, "ada"), Computer::new(&server, "bob")];
     let mut twins = [0, 1].map(|index| {
@@ -250,19 +264,22 @@ async fn history(seed: u64) {
         let twin = &mut twins[which];
         let mode = Some(rng.choice(Mode::ALL).unwrap());
         let event = rng.u8(..20);
-        // The harness shows this only if the test fails.
-        print!("seed {seed}: computer {who}, handset {which}: ");
+        let mut tell = |what: &str| {
+            story
+                .0
+                .push(format!("computer {who}, handset {which}: {what}"))
+        };
         match event {
             0..=3 => {
                 let wishes = Wishes {
                     keep_awake: rng.bool(),
                     ..nx()
                 };
-                println!("prepare {wishes:?}");
+                tell(&format!("prepare, keep awake: {}", wishes.keep_awake));
                 twin.write(computer, who, wishes).await;
             }
             4..=7 => {
-                println!("toggle {mode:?}");
+                tell(&format!("toggle {mode:?}"));
                 twin.write(
                     computer,
                     who,
@@ -277,24 +294,24 @@ async fn history(seed: u64) {
                 let then = rng
                     .choice([OnConflict::Ask, OnConflict::Force, OnConflict::Keep])
                     .unwrap();
-                println!("restore, then {then:?}");
+                tell(&format!("restore, then {then:?}"));
                 twin.restore(computer, who, then).await;
             }
-            12..=14 => println!("edit {}", twin.edit(&mut rng)),
+            12..=14 => tell(&format!("edit {}", twin.edit(&mut rng))),
             15 => {
-                println!("reboot");
+                tell("reboot");
                 twin.reboot();
             }
             16 => {
-                println!("wipe");
+                tell("wipe");
                 twin.wipe();
             }
             17 => {
-                println!("gatord");
+                tell("gatord");
                 twin.toggle_capture();
             }
             _ => {
-                println!("look");
+                tell("look");
                 let before = twin.phone.snapshot();
                 assert_eq!(
                     computer
@@ -313,7 +330,8 @@ async fn history(seed: u64) {
 
 #[tokio::test(start_paused = true)]
 async fn random_histories_keep_the_promise() {
-    for seed in 0..SEEDS {
+    let seeds = env::var("NXREADY_MODEL_SEEDS").map_or(SEEDS, |count| count.parse().unwrap());
+    for seed in 0..seeds {
         history(seed).await;
     }
 }

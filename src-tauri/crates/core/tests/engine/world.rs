@@ -7,11 +7,12 @@ use std::{
     sync::Arc,
 };
 
+use jiff::Timestamp;
 use nxready_core::{
     Result,
     checks::{Check, CheckId, Mode, Request, Target},
     host::DataFolder,
-    journal::{Author, Change, Disk, OnConflict, Outcome},
+    journal::{Author, Change, Clock, Disk, OnConflict, Outcome},
     mali::Goal,
     workflow::{
         self, ChangesReport, DEFAULT_TIMEOUT, Engine, HandsetReport, Prepared, RestoreOptions,
@@ -20,6 +21,7 @@ use nxready_core::{
 };
 use nxready_sim::{Handset, Server, State, profiles};
 use tempfile::TempDir;
+use tokio::time::Instant;
 
 pub const MODE: &str = "debug.mali.statistics_mode";
 pub const TRACED: &str = "persist.traced.enable";
@@ -100,7 +102,12 @@ impl Computer {
         };
         Self {
             server: server.clone(),
-            engine: engine.acting_as(author, Arc::new(QuickDisk)),
+            engine: engine.with_journals(|journals| {
+                journals
+                    .acting_as(author)
+                    .with_disk(Arc::new(QuickDisk))
+                    .with_clock(paused_clock())
+            }),
             folder,
         }
     }
@@ -113,7 +120,7 @@ impl Computer {
     pub fn with_disk(&self, disk: impl Disk + 'static) -> Engine {
         self.engine
             .clone()
-            .acting_as(self.journals().author().clone(), Arc::new(disk))
+            .with_journals(|journals| journals.with_disk(Arc::new(disk)))
     }
 
     pub fn backup_files(&self) -> Vec<PathBuf> {
@@ -165,6 +172,13 @@ impl Computer {
         )
         .await
     }
+}
+
+/// Follows tokio's clock, so that which of two entries is older never depends on the test's speed.
+fn paused_clock() -> Clock {
+    thread_local!(static START: Instant = Instant::now());
+    let start = START.with(Instant::clone);
+    Arc::new(move || Timestamp::constant(1_800_000_000, 0) + start.elapsed())
 }
 
 /// Real files, without the wait for the disk that thousands of runs can't afford.
