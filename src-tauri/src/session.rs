@@ -1,11 +1,15 @@
 //! The running engine. It is replaced when the user enters or leaves the demo, or names another
 //! adb server; the page just goes on drawing snapshots.
 
-use std::{env, ops::Deref, sync::Arc};
+use std::{
+    env,
+    ops::Deref,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use nxready_adb::ServerAddress;
 use nxready_core::{
-    Error, Result,
+    Result,
     host::DataFolder,
     live::{Choice, Focus, Live},
     workflow::{DEFAULT_TIMEOUT, Engine, Preferences},
@@ -23,6 +27,8 @@ pub struct Session {
     running: watch::Sender<Running>,
     /// What is on screen, and whether the window is visible. Each new engine is told.
     attention: watch::Sender<(Focus, bool)>,
+    /// The user entered the demo with changes open on a real handset.
+    has_left_changes: AtomicBool,
 }
 
 /// The engine as of now. A command gets it by naming it as a parameter.
@@ -41,6 +47,7 @@ impl Session {
             data,
             running,
             attention: watch::Sender::new((Focus::Elsewhere, true)),
+            has_left_changes: AtomicBool::new(false),
         })
     }
 
@@ -50,10 +57,20 @@ impl Session {
 
     pub fn restart(&self, is_demo: bool) -> Result<()> {
         let next = Running::start(&self.data, is_demo)?;
-        self.running.send_replace(next).stop();
+        let last = self.running.send_replace(next);
+        last.stop();
+        if !(last.is_demo() && is_demo) {
+            let has_left_changes = is_demo && !last.snapshot().unrestored().is_empty();
+            self.has_left_changes
+                .store(has_left_changes, Ordering::Relaxed);
+        }
         let (focus, is_visible) = *self.attention.borrow();
         self.look_at(focus, is_visible);
         Ok(())
+    }
+
+    pub fn has_left_changes(&self) -> bool {
+        self.has_left_changes.load(Ordering::Relaxed)
     }
 
     pub fn look_at(&self, focus: Focus, is_visible: bool) {
@@ -74,7 +91,7 @@ impl Running {
         let runtime = async_runtime::handle();
         let _inside = runtime.inner().enter();
         if is_demo {
-            return Self::start_demo(data.demo());
+            return Self::start_demo(data);
         }
         // The engine reports preferences that can't be read.
         let address = match Preferences::load(data).unwrap_or_default().server {
@@ -85,10 +102,8 @@ impl Running {
         Ok(Self { live, demo: None })
     }
 
-    fn start_demo(data: DataFolder) -> Result<Self> {
-        let server = demo::open(data.path())
-            .map_err(|error| Error::storage("write", data.path(), &error))?;
-        let engine = Engine::with_connector(Arc::new(server.clone()), data, DEFAULT_TIMEOUT);
+    fn start_demo(data: &DataFolder) -> Result<Self> {
+        let (engine, server) = Engine::for_demo(data, DEFAULT_TIMEOUT, demo::open)?;
         let live = Live::start(engine);
         async_runtime::spawn(choose_nx_phone(live.clone()));
         let demo = Some(server);

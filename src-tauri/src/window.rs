@@ -1,16 +1,53 @@
 //! Opening and closing the one window.
 
-use nxready_core::live::Task;
+use std::time::Duration;
+
+use nxready_core::{host::HostSystem, live::Snapshot};
 use tauri::{
     AppHandle, Emitter, Manager, WebviewWindowBuilder, Window, WindowEvent, async_runtime,
+    menu::{Menu, MenuItem, SubmenuBuilder},
 };
+use tokio::time::{sleep, timeout};
 
 use crate::session::Session;
+
+/// How long closing waits for the real handsets' journals after it has left the demo.
+const JOURNAL_PATIENCE: Duration = Duration::from_secs(5);
+const WRITE_POLL: Duration = Duration::from_millis(100);
 
 pub fn open(app: &AppHandle) -> tauri::Result<()> {
     for config in &app.config().app.windows {
         WebviewWindowBuilder::from_config(app, config)?.build()?;
     }
+    if HostSystem::CURRENT == HostSystem::Macos {
+        replace_quit(app)?;
+    }
+    Ok(())
+}
+
+/// The standard Quit of macOS ends the app at once. Ours closes the window, which asks first.
+fn replace_quit(app: &AppHandle) -> tauri::Result<()> {
+    let quit = MenuItem::new(app, "Quit NX Ready", true, Some("Cmd+Q"))?;
+    let first = SubmenuBuilder::new(app, "NX Ready")
+        .about(None)
+        .separator()
+        .hide()
+        .hide_others()
+        .separator()
+        .item(&quit);
+    let menu = Menu::default(app)?;
+    menu.remove_at(0)?;
+    menu.prepend(&first.build()?)?;
+    app.set_menu(menu)?;
+    app.on_menu_event(move |app, event| {
+        for window in app.webview_windows().values() {
+            if event.id() == quit.id()
+                && let Err(error) = window.close()
+            {
+                log::warn!("Could not close the window: {error}");
+            }
+        }
+    });
     Ok(())
 }
 
@@ -27,24 +64,39 @@ pub fn ask_before_closing(window: &Window, event: &WindowEvent) {
     let WindowEvent::CloseRequested { api, .. } = event else {
         return;
     };
-    let live = window.state::<Session>().running();
-    let handsets = live.snapshot().handsets;
-    // A rehearsal sets back its own changes first, and then the window is asked again.
-    if handsets.iter().any(|row| row.busy == Some(Task::Measuring)) {
+    let session = window.state::<Session>();
+    let live = session.running();
+    let snapshot = live.snapshot();
+    if snapshot.is_writing() {
+        // A rehearsal sets back its own changes, and other writes are seen through.
         api.prevent_close();
-        let window = window.clone();
-        async_runtime::spawn(async move {
+        close_after(window, async move {
             live.cancel_rehearsal().await;
-            window.close()
+            while live.snapshot().is_writing() {
+                sleep(WRITE_POLL).await;
+            }
         });
-        return;
-    }
-    let unrestored: Vec<_> = handsets
-        .into_iter()
-        .filter(|row| !row.open_changes.is_empty() && !row.is_someone_elses)
-        .map(|row| row.listed.id)
-        .collect();
-    if !unrestored.is_empty() && window.emit("close-requested", unrestored).is_ok() {
+    } else if session.has_left_changes() && session.restart(false).is_ok() {
+        // The question is about the real handsets, not the demo's.
         api.prevent_close();
+        let mut snapshots = session.running().subscribe();
+        close_after(window, async move {
+            let is_due = |now: &Snapshot| !now.unrestored().is_empty() && now.are_journals_read();
+            let read = snapshots.wait_for(|now| is_due(now));
+            timeout(JOURNAL_PATIENCE, read).await.ok();
+        });
+    } else {
+        let unrestored = snapshot.unrestored();
+        if !unrestored.is_empty() && window.emit("close-requested", unrestored).is_ok() {
+            api.prevent_close();
+        }
     }
+}
+
+fn close_after(window: &Window, work: impl Future<Output = ()> + Send + 'static) {
+    let window = window.clone();
+    async_runtime::spawn(async move {
+        work.await;
+        window.close()
+    });
 }

@@ -5,9 +5,6 @@ use anyhow::{Result, bail};
 use crate::command::{Run, cargo, command};
 use crate::host;
 
-/// Vite's minimum.
-const OLDEST_NODE: [u32; 2] = [20, 19];
-
 #[derive(Clone, Copy)]
 pub enum Need {
     /// A program on the PATH, and Debian's package for it.
@@ -57,20 +54,21 @@ impl Need {
             Self::Program(name, _) | Self::LinuxProgram(name, _) => format!("`{name}` on the PATH"),
             Self::LinuxLibrary(name, _) => format!("the development files of {name}"),
             Self::Component(_, name) => format!("Rust's {name}"),
-            Self::Node => {
-                let [major, minor] = OLDEST_NODE;
-                format!("Node.js {major}.{minor} or later with npm (https://nodejs.org)")
-            }
+            Self::Node => "Node.js 20.19, or 22.12 or later, with npm (https://nodejs.org)".into(),
         }
     }
 }
 
+/// The versions that Vite takes.
 fn is_new_enough_node(version: &str) -> bool {
     let numbers = version
         .trim_start_matches('v')
         .split('.')
         .map_while(|it| it.parse::<u32>().ok());
-    numbers.ge(OLDEST_NODE)
+    matches!(
+        numbers.collect::<Vec<_>>()[..],
+        [20, 19..=u32::MAX, ..] | [22, 12..=u32::MAX, ..] | [23..=u32::MAX, ..]
+    )
 }
 
 /// Installs what it can of what is missing, saying so first.
@@ -134,12 +132,12 @@ mod tests {
     #[test]
     fn node_versions_compare_as_numbers() {
         assert!(
-            ["v20.19.0", "v20.100.1", "v100.0.0"]
+            ["v20.19.0", "v20.100.1", "v22.12.0", "v100.0.0"]
                 .into_iter()
                 .all(is_new_enough_node)
         );
         assert!(
-            !["v20.9.0", "v18.20.4", ""]
+            !["v20.9.0", "v18.20.4", "v21.7.0", "v22.11.0", ""]
                 .into_iter()
                 .any(is_new_enough_node)
         );

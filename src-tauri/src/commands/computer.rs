@@ -1,10 +1,10 @@
 //! This computer: adb, its server, Streamline and the log.
 
-use std::{io, path::PathBuf, thread};
+use std::{path::PathBuf, thread};
 
 use nxready_core::{
     Error, Result,
-    host::{self, StreamlineLaunch},
+    host::{self, Tool},
     live::Choice,
 };
 use tauri::{AppHandle, State, Window};
@@ -51,28 +51,21 @@ pub async fn choose_streamline(live: Running, folder: PathBuf) -> Result<()> {
     live.choose_streamline(chosen).await
 }
 
-#[tauri::command]
-pub async fn open_streamline(live: Running, app: AppHandle) -> Result<()> {
-    let failed = |why: &str| {
-        Error::bad_input(
-            format!("Could not open Streamline: {why}."),
-            "Choose its folder in step 1, or start it as you usually would.",
-        )
-    };
-    let snapshot = live.snapshot();
-    let launch = (snapshot.streamline.first())
-        .and_then(|install| install.launch(snapshot.server.adb_program.as_deref()))
-        .ok_or_else(|| failed("its program was not found"))?;
-    open_window(&app, launch).map_err(|error| failed(&error.to_string()))
-}
-
 /// Starts one of Arm's tools so that it outlives the wizard.
-pub fn open_window(app: &AppHandle, launch: StreamlineLaunch) -> io::Result<()> {
+#[tauri::command]
+pub async fn open_tool(live: Running, app: AppHandle, tool: Tool) -> Result<()> {
+    let launch = live.tool_launch(tool)?;
     let command = app.shell().command(launch.program).args(launch.arguments);
 
     // The plugin's own `spawn` would tie the child to the wizard with pipes.
-    let mut tool = host::detached(command.env("PATH", launch.path).into()).spawn()?;
-    thread::spawn(move || tool.wait());
+    let started = host::detached(command.env("PATH", launch.path).into()).spawn();
+    let mut child = started.map_err(|error| {
+        Error::bad_input(
+            format!("Could not open the tool: {error}."),
+            "Start it as you usually would.",
+        )
+    })?;
+    thread::spawn(move || child.wait());
     Ok(())
 }
 

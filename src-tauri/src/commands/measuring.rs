@@ -3,14 +3,13 @@
 use std::{path::PathBuf, time::Duration};
 
 use nxready_core::{
-    Error, Result,
-    advice::{Tool, ToolAdvice},
+    Result,
+    advice::ToolAdvice,
     monitor::{Comparison, Measured, MonitorSummary, Run, Sample, compare},
     workflow::{RehearsalReport, RehearsalStage},
 };
-use tauri::{AppHandle, Window, ipc::Channel};
+use tauri::{Window, ipc::Channel};
 
-use super::computer::open_window;
 use crate::{dialogs, session::Running};
 
 /// A clock from ftrace is filled in after its second has ended.
@@ -83,14 +82,4 @@ pub async fn compare_runs(first: Run, second: Run) -> Comparison {
 #[tauri::command]
 pub async fn advise_tools(live: Running, id: Option<String>) -> Vec<ToolAdvice> {
     live.advise_tools(id.as_deref()).await
-}
-
-#[tauri::command]
-pub async fn open_tool(live: Running, app: AppHandle, tool: Tool) -> Result<()> {
-    open_window(&app, live.tool_launch(tool)?).map_err(|error| {
-        Error::bad_input(
-            format!("Could not open the tool: {error}."),
-            "Start it as you usually would.",
-        )
-    })
 }

@@ -227,3 +227,26 @@ async fn explain_needs_no_adb_and_reads_words_a_file_or_standard_input() -> Resu
     );
     Ok(())
 }
+
+/// Windows gives the main thread 1 MB of stack, an eighth of what Linux does.
+#[cfg(unix)]
+#[tokio::test]
+async fn the_stack_that_windows_gives_is_enough() -> Result<()> {
+    let desk = Desk::new().await?;
+    for line in [
+        "prepare -p APP --keep-awake --launch -- true",
+        "prepare --all",
+        "rehearse -p APP --seconds 1",
+        "monitor -p APP --seconds 1",
+        "bundle support.zip",
+        "restore --all",
+    ] {
+        let script = format!(
+            "ulimit -s 1024 && exec \"$0\" {}",
+            line.replace("APP", profiles::NX_APP)
+        );
+        let mut shell = desk.computer().command("sh");
+        expect(shell.args(["-c", &script]).arg(nxready_e2e::cli_path()?), 0).await?;
+    }
+    Ok(())
+}

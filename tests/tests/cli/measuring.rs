@@ -128,7 +128,7 @@ async fn wrong_calls_are_refused_before_the_handset_is_touched() -> Result<()> {
         assert_eq!(desk.error(line, 2).await?, "bad_input");
     }
     for line in ["monitor -p APP --csv no/such/run.csv", "rehearse --save ."] {
-        assert_eq!(desk.error(line, 1).await?, "storage");
+        assert_eq!(desk.error(line, 2).await?, "bad_input");
     }
     assert!(
         desk.phone

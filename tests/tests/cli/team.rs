@@ -264,6 +264,21 @@ async fn a_bundle_hides_names_unless_told_not_to() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_user_named_like_a_keyword_leaves_the_bundles_json_valid() -> Result<()> {
+    let server = SimulatedServer::start().await?;
+    server
+        .server
+        .plug_usb(&nxready_sim::Handset::new(profiles::nx_phone()));
+    for user in ["android", "pass", "nx", "preparable", "yes"] {
+        let mut bundle = server.computer().cli(&["bundle", "support.zip"])?;
+        nxready_e2e::Run::of(bundle.env("USER", user)).await?;
+        let files = unzip(&server.computer().folder().join("support.zip"))?;
+        validate(&serde_json::from_str(&files[1].1)?)?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_bundle_needs_no_server() -> Result<()> {
     let server = SimulatedServer::start().await?;
     server.server.stop();

@@ -9,6 +9,7 @@ mod connecting;
 mod explain;
 mod journey;
 mod measuring;
+mod neighbours;
 mod restoring;
 mod screenshots;
 mod workload;

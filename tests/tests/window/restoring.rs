@@ -170,3 +170,28 @@ async fn someone_elses_changes_are_shown_before_they_are_restored() -> Result<()
     assert_eq!(handset.snapshot(), before);
     Ok(())
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn closing_during_the_first_write_sees_it_through_and_asks() -> Result<()> {
+    let mut state = profiles::nx_phone();
+    state.on(
+        "setprop debug.mali.statistics_mode 2",
+        nxready_sim::Behaviour::Delay(std::time::Duration::from_secs(3)),
+    );
+    let scene = Scene::with(state).await?;
+    let at_the_start = scene.handset.snapshot();
+    scene.wizard.go_to("NX statistics").await?;
+    scene.wizard.click("Set mode 2").await?;
+    let is_writing = || {
+        scene
+            .handset
+            .commands()
+            .iter()
+            .any(|it| it.starts_with("setprop"))
+    };
+    wait_until("the write", is_writing).await?;
+    scene.wizard.close().await?;
+    scene.wizard.leave_by("Restore and close").await?;
+    assert_eq!(scene.handset.snapshot(), at_the_start);
+    Ok(())
+}

@@ -18,6 +18,7 @@ import type {
   OnConflict,
   QrPairing,
   Snapshot,
+  Tool,
   WirelessReport,
 } from "../bindings";
 import { call, callInOrder } from "./call";
@@ -44,7 +45,7 @@ export const chooseServer = (address: string) => callInOrder("choose_server", { 
 export const chooseAdb = () => call("choose_adb");
 export const pickStreamline = () => call("pick_streamline");
 export const chooseStreamline = (folder: string) => call("choose_streamline", { folder });
-export const openStreamline = () => call("open_streamline");
+export const openTool = (tool: Tool) => call("open_tool", { tool });
 export const showLog = () => call("show_log");
 
 const listDevices = () => call<HandsetRow[]>("list_devices");

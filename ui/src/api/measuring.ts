@@ -8,7 +8,6 @@ import type {
   RehearsalReport,
   Run,
   Sample,
-  Tool,
   ToolAdvice,
 } from "../bindings";
 import { call } from "./call";
@@ -36,4 +35,3 @@ export const compareRuns = (first: Run, second: Run) =>
   call<Comparison>("compare_runs", { first, second });
 
 export const adviseTools = (id: string | null) => call<ToolAdvice[]>("advise_tools", { id });
-export const openTool = (tool: Tool) => call("open_tool", { tool });

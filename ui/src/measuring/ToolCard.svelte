@@ -5,7 +5,7 @@
   import { Badge, Button, Card, Link, Sentence } from "../components";
   import { messages } from "../lib/messages.svelte";
   import { STATUS } from "../parts/looks";
-  import { openTool } from "../api/measuring";
+  import { openTool } from "../api";
   import { TOOLS } from "./triage";
 
   let { advice }: { advice: ToolAdvice } = $props();

@@ -36,7 +36,7 @@
   );
 
   async function openStreamline() {
-    await api.openStreamline();
+    await api.openTool("streamline");
     messages.succeed("Streamline is starting. It stays open if you close NX Ready.");
   }
 </script>

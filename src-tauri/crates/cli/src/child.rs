@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use nxready_core::host;
 use tokio::{process::Command, time::sleep};
 
 use crate::{
@@ -26,7 +27,7 @@ pub async fn run(words: &[OsString], serial: &str, signals: &mut Signals) -> Exi
     let Some((program, arguments)) = words.split_first() else {
         return Exit::DONE;
     };
-    let mut command = Command::new(program);
+    let mut command = Command::new(host::program_named(program));
     command.args(arguments).env("ANDROID_SERIAL", serial);
     supervise(&mut command, signals)
         .await

@@ -34,9 +34,19 @@ pub fn finding(page: &mut Page, status: Status, label: &str, finding: &str, reme
     }
 }
 
+/// The finding of something that either worked or did not.
+pub fn outcome(page: &mut Page, has_worked: bool, label: &str, text: &str, remedy: Option<&str>) {
+    let status = if has_worked {
+        Status::Pass
+    } else {
+        Status::Fail
+    };
+    finding(page, status, label, text, remedy);
+}
+
 /// A handset's checks, changes and troubles. `is_brief` leaves out the checks that are fine.
 pub fn handset(page: &mut Page, report: &HandsetReport, is_brief: bool) {
-    page.heading(&name(
+    page.about(&report.id).heading(&name(
         report.name.as_deref().or(report.model.as_deref()),
         &report.id,
     ));

@@ -23,10 +23,12 @@ async fn main() {
     let exit = match Cli::try_parse_from(&arguments) {
         Ok(cli) => {
             output::start_logging(cli.global.verbose);
-            commands::run(cli, &output).await.unwrap_or_else(|error| {
-                output.error(&error);
-                Exit::from(&error)
-            })
+            Box::pin(commands::run(cli, &output))
+                .await
+                .unwrap_or_else(|error| {
+                    output.error(&error);
+                    Exit::from(&error)
+                })
         }
         Err(wrong_call) => args::report(&wrong_call, &output),
     };

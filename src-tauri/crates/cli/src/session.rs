@@ -1,6 +1,6 @@
 //! What every command that talks to a handset starts from: the engine, and which handsets to use.
 
-use std::{env, sync::Arc};
+use std::env;
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use nxready_adb::ServerAddress;
@@ -14,7 +14,7 @@ use nxready_sim::demo;
 
 use crate::{
     args::Global,
-    output::{Output, Progress},
+    output::{Hints, Output, Progress},
 };
 
 pub struct Session<'a> {
@@ -27,11 +27,14 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn open(global: &Global, output: &'a Output) -> Result<Self> {
+        output.hints.replace(Hints {
+            is_demo: global.demo,
+            handset: global.serial.clone(),
+            ..Hints::default()
+        });
         let data = DataFolder::from_env()?;
         let engine = if global.demo {
-            let data = data.demo();
-            let server = demo::open(data.path())
-                .map_err(|error| Error::storage("write", data.path(), &error))?;
+            let (engine, _) = Engine::for_demo(&data, global.timeout, demo::open)?;
             output.aside(|page| {
                 page.conclusion(
                     Status::Warn,
@@ -39,7 +42,7 @@ impl<'a> Session<'a> {
                     "These handsets are simulated. No real one is read or changed.",
                 );
             });
-            Engine::with_connector(Arc::new(server), data, global.timeout)
+            engine
         } else {
             Engine::new(ServerAddress::from_env(variable)?, data, global.timeout)
         };
@@ -78,6 +81,7 @@ impl<'a> Session<'a> {
                 "Leave out one of them.",
             ));
         }
+        self.output.hints.borrow_mut().is_about_all = true;
         let (handsets, work) = (self.engine.each_handset().await?, &work);
         let progress = Progress::of_handsets(verb, handsets.len());
         let mut running: FuturesUnordered<_> = (handsets.into_iter().enumerate())

@@ -33,8 +33,18 @@ macro_rules! stream_of {
 }
 
 impl Signals {
+    pub fn listen() -> nxready_core::Result<Self> {
+        Self::register().map_err(|error| {
+            Error::new(
+                ErrorKind::Refused,
+                format!("Could not listen for Ctrl-C: {error}."),
+                "Try again in another terminal.",
+            )
+        })
+    }
+
     #[cfg(unix)]
-    pub fn listen() -> io::Result<Self> {
+    fn register() -> io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
         let mut streams = stream::select_all([
             stream_of!(signal(SignalKind::interrupt())?, Signal::Interrupt),
@@ -47,7 +57,7 @@ impl Signals {
     }
 
     #[cfg(windows)]
-    pub fn listen() -> io::Result<Self> {
+    fn register() -> io::Result<Self> {
         use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
         Ok(Self(stream::select_all([
             stream_of!(ctrl_close()?, Signal::HangUp),
@@ -67,13 +77,7 @@ impl Signals {
     pub async fn cancelling<T>(
         work: impl AsyncFnOnce(CancellationToken) -> T,
     ) -> nxready_core::Result<(T, Option<Signal>)> {
-        let mut signals = Self::listen().map_err(|error| {
-            Error::new(
-                ErrorKind::Refused,
-                format!("Could not listen for Ctrl-C: {error}."),
-                "Try again in another terminal.",
-            )
-        })?;
+        let mut signals = Self::listen()?;
         let cancel = CancellationToken::new();
         let mut work = std::pin::pin!(work(cancel.clone()));
         tokio::select! {

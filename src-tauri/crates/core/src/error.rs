@@ -96,7 +96,7 @@ impl Error {
     }
 
     /// A file that the user named could not be written.
-    pub fn unwritable(path: &Path, cause: &io::Error) -> Self {
+    pub fn unwritable(path: &Path, cause: &impl std::fmt::Display) -> Self {
         Self::new(
             ErrorKind::Storage,
             format!("Could not write {}: {cause}.", path.display()),

@@ -119,6 +119,17 @@ impl Computer {
         write_script(&program, script)
     }
 
+    /// A made-up program in `bin`, which adds its arguments as a line to the file that is returned.
+    pub fn install_recorder(&self, name: &str) -> Result<PathBuf> {
+        let calls = self.write(&format!("{name}.calls"), "")?;
+        fs::create_dir_all(self.path("bin"))?;
+        write_script(
+            &self.path("bin").join(name),
+            &format!("echo \"$@\" >>{calls:?}"),
+        )?;
+        Ok(calls)
+    }
+
     pub async fn open_wizard(&self, arguments: &[&str]) -> Result<Wizard> {
         let mut capabilities = Capabilities::new();
         let options = json!({ "application": desktop_path()?, "args": arguments });

@@ -14,7 +14,8 @@ use anyhow::{Context, Result, ensure};
 
 pub struct Desktop {
     pub driver_port: u16,
-    display: String,
+    /// What every program on this desktop gets.
+    environment: Vec<(OsString, OsString)>,
     // Dropped in this order: the wizard goes before its bus and its screen.
     _processes: [ProcessGroup; 3],
 }
@@ -38,33 +39,48 @@ impl Desktop {
                 .env("HOME", home),
         )?;
 
+        let bus_address = bus.first_line()?;
+        let session = [
+            ("DISPLAY", display.as_str()),
+            ("DBUS_SESSION_BUS_ADDRESS", &bus_address),
+            ("GDK_BACKEND", "x11"),
+            ("NO_AT_BRIDGE", "1"),
+            // The page gets this as its language, and it is no valid language tag.
+            ("LC_ALL", "C.UTF-8"),
+        ];
+        let homes = ["HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
+        let environment: Vec<_> = (session.map(|(name, value)| (name.into(), value.into())))
+            .into_iter()
+            .chain(homes.map(|name| (name.into(), home.into())))
+            .chain(environment.iter().cloned())
+            .collect();
+
         let [driver_port, native_port] = free_ports()?;
         let driver = ProcessGroup::spawn(
             Command::new("tauri-driver")
                 .args(["--port", &driver_port.to_string()])
                 .args(["--native-port", &native_port.to_string()])
-                .env("DISPLAY", &display)
-                .env("DBUS_SESSION_BUS_ADDRESS", bus.first_line()?)
-                .env("GDK_BACKEND", "x11")
-                .env("NO_AT_BRIDGE", "1")
-                // The page gets this as its language, and it is no valid language tag.
-                .env("LC_ALL", "C.UTF-8")
-                .env("HOME", home)
-                .envs(["CACHE", "CONFIG", "DATA"].map(|kind| (format!("XDG_{kind}_HOME"), home)))
                 .envs(environment.iter().cloned()),
         )?;
         Ok(Self {
             driver_port,
-            display,
+            environment,
             _processes: [driver, bus, screen],
         })
     }
 
+    /// Another program on this desktop.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
     /// Works what WebDriver can't reach: the system's own dialogs.
     pub fn xdotool<A: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Result<()> {
-        let output = Command::new("xdotool")
+        let output = self
+            .command("xdotool")
             .args(arguments)
-            .env("DISPLAY", &self.display)
             .output()
             .context("could not run xdotool")?;
         ensure!(output.status.success(), "xdotool failed: {output:?}");

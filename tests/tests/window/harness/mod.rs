@@ -147,6 +147,13 @@ impl Wizard {
         .await
     }
 
+    /// Starts the program a second time on the same desktop, and waits for that one to end.
+    pub async fn start_again(&self, arguments: &[&str]) -> Result<nxready_e2e::Run> {
+        let mut command =
+            tokio::process::Command::from(self.desktop.command(nxready_e2e::desktop_path()?));
+        nxready_e2e::Run::of(command.args(arguments).kill_on_drop(true)).await
+    }
+
     /// Closes the window by its shortcut, which does what its close button does.
     pub async fn close(&self) -> Result<()> {
         self.press_with_control('q').await

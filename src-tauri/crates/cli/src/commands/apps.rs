@@ -88,14 +88,9 @@ pub async fn launch(args: LaunchArgs, session: &Session<'_>) -> Result<Exit> {
 }
 
 pub fn draw_launch(page: &mut Page, report: &LaunchReport) {
-    let status = if report.running {
-        Status::Pass
-    } else {
-        Status::Fail
-    };
-    draw::finding(
+    draw::outcome(
         page,
-        status,
+        report.running,
         "Launch",
         &report.finding,
         report.remedy.as_deref(),
@@ -113,14 +108,9 @@ pub async fn install(args: InstallArgs, session: &Session<'_>) -> Result<Exit> {
         })
         .await?;
     session.output.result(&report, |page| {
-        let status = if report.installed {
-            Status::Pass
-        } else {
-            Status::Fail
-        };
-        draw::finding(
+        draw::outcome(
             page,
-            status,
+            report.installed,
             "Install",
             &report.finding,
             report.remedy.as_deref(),

@@ -142,7 +142,7 @@ fn show(session: &Session, report: &ChangesReport) {
 
 pub fn draw_report(page: &mut Page, report: &ChangesReport) {
     let name = draw::name(report.model.as_deref(), &report.id);
-    page.heading(&if report.connected {
+    page.about(&report.id).heading(&if report.connected {
         name
     } else {
         format!("{name}, not connected")
@@ -161,7 +161,9 @@ pub fn draw_report(page: &mut Page, report: &ChangesReport) {
     if report.skipped {
         page.line("Left alone, as someone else prepared it. Add --everyone to restore it too.");
     } else if !report.connected && report.has_open_changes() {
-        page.line(&format!("Connect it and run `nxready restore`, or give up with `nxready changes --forget -s {}`.", report.id));
+        page.line(
+            "Connect it and run `nxready restore`, or give up with `nxready changes --forget`.",
+        );
     } else if has(Outcome::Conflict) {
         page.line("`nxready restore --force` writes the original anyway. `nxready restore --keep` keeps the present value.");
     } else if has(Outcome::Busy) {

@@ -91,11 +91,12 @@ impl Survey {
         job: Job,
         work: impl AsyncFn(Handset) -> T,
     ) -> Result<(Report, Vec<T>)> {
+        session.output.hints.borrow_mut().request = self.request.as_given();
         let allow_preparable = job
             != Job::Check {
                 allow_preparable: false,
             };
-        let (report, results) = match self.gather(session, request, job, work).await {
+        let (report, results) = match Box::pin(self.gather(session, request, job, work)).await {
             Ok(gathered) => gathered,
             Err(error) => {
                 // Otherwise a CI server would show the files of an earlier run.

@@ -58,13 +58,14 @@ fn draw_rows(page: &mut Page, rows: &[ListedRow]) {
     };
     page.table(["ID", "STATE", "MODEL"], rows.iter().map(cells));
     for row in rows {
-        if let Some(obstacle) = connection::obstacle(&row.row, HostSystem::CURRENT) {
+        let check = connection::connection(&row.row, None, HostSystem::CURRENT);
+        if check.status != Status::Pass {
             draw::finding(
                 page.gap(),
-                Status::Fail,
+                check.status,
                 &row.id,
-                &obstacle.message,
-                Some(&obstacle.remedy),
+                &check.finding,
+                check.remedy.as_deref(),
             );
         }
     }

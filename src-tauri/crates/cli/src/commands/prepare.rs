@@ -3,7 +3,7 @@
 use std::{cell::RefCell, ffi::OsString};
 
 use nxready_core::{
-    Error, ErrorKind, Result,
+    Result,
     checks::{Mode, Request},
     workflow::{Handset, HandsetReport, LaunchReport, Prepared, Wishes, worst_exit_code},
 };
@@ -36,6 +36,9 @@ pub struct Args {
     /// Set aside the GPU layers that other tools left behind
     #[arg(long)]
     clear_layers: bool,
+    /// Test whether adb may write settings, as Streamline must, even if nothing else is to change
+    #[arg(long)]
+    test_settings: bool,
     /// Restart the app afterwards, so that it picks up the mode
     #[arg(long)]
     launch: bool,
@@ -112,24 +115,22 @@ impl Args {
         let wishes = Wishes {
             keep_awake: self.keep_awake,
             clear_layers: self.clear_layers,
+            test_settings: self.test_settings,
             ..Wishes::for_goal(request.goal, self.mode)
         };
         let mut prepared = session
             .engine
             .prepare(handset, request, wishes, self.dry_run)
             .await;
-        let mut launch = None;
-        if let Some(app) = request
-            .app
-            .as_ref()
-            .filter(|_| self.launch && !self.dry_run && prepared.may_go_on())
-        {
-            let launched = session.engine.launch(handset, app, &[]).await;
-            prepared.report.error = launched
-                .as_ref()
-                .map_or_else(|error| Some(error.clone()), LaunchReport::error);
-            launch = launched.ok();
-        }
+        let launch = match self.launch && !self.dry_run {
+            true => {
+                session
+                    .engine
+                    .relaunch(handset, request, &mut prepared)
+                    .await
+            }
+            false => None,
+        };
         Done { prepared, launch }
     }
 }
@@ -137,13 +138,7 @@ impl Args {
 async fn around_command(args: &Args, session: &Session<'_>, request: &Request) -> Result<Exit> {
     session.output.leave_stdout_to_command()?;
     // From here on nothing may end this process before the handset is set back.
-    let mut signals = Signals::listen().map_err(|error| {
-        Error::new(
-            ErrorKind::Refused,
-            format!("Could not listen for Ctrl-C: {error}."),
-            "Run prepare, the command and restore one after another.",
-        )
-    })?;
+    let mut signals = Signals::listen()?;
     // Kept apart from the survey's result, which a report that can't be saved would take with it.
     let written = RefCell::new(None);
     let work = async |handset: Handset| {

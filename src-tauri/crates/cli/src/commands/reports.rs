@@ -5,7 +5,8 @@ use std::path::{self, PathBuf};
 use nxready_core::{
     Error, Result, bundle,
     checks::Status,
-    report::{Format, Report, check_destination},
+    host::check_destination,
+    report::{Format, Report},
     text::list,
 };
 use serde_json::json;

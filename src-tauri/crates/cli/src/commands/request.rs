@@ -1,8 +1,8 @@
 //! The options that say what to check for. Flags override a team's requirements file.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
-use nxready_core::{Error, Result, checks::Request, mali::Goal, requirements::Requirements};
+use nxready_core::{Result, checks::Request, mali::Goal, requirements::Requirements};
 
 use super::app::AppArgs;
 use crate::args::parsed;
@@ -26,27 +26,33 @@ impl RequestArgs {
             .as_deref()
             .map(Requirements::load)
             .transpose()?;
-        let team = file.clone().unwrap_or_default();
-        let package = self
-            .app
-            .package
-            .clone()
-            .or(team.package.map(|name| name.to_string()));
+        let in_file = file.as_ref().and_then(|team| team.package.as_ref());
         let app = AppArgs {
-            package,
+            package: self
+                .app
+                .package
+                .clone()
+                .or(in_file.map(ToString::to_string)),
             ..self.app.clone()
-        }
-        .target()?;
-        if team.min_version_code.is_some() && app.is_none() {
-            return Err(Error::bad_input(
-                "The requirements set min_version_code, but no app is named.",
-                "Add package = \"...\" to the file, or name the app with -p PACKAGE.",
-            ));
-        }
-        Ok(Request {
-            goal: self.goal.or(team.goal).unwrap_or_default(),
-            app,
-            requirements: file.map(Arc::new),
-        })
+        };
+        Request::new(self.goal, app.target()?, file)
+    }
+
+    /// Each option that was given, with its value.
+    pub fn as_given(&self) -> Vec<(&'static str, String)> {
+        let options = [
+            ("--for", self.goal.map(|goal| goal.name().into())),
+            (
+                "--require",
+                self.require.as_ref().map(|file| file.display().to_string()),
+            ),
+            ("-p", self.app.package.clone()),
+            ("--activity", self.app.activity.clone()),
+            ("--user", self.app.user.map(|user| user.to_string())),
+        ];
+        let given = options
+            .into_iter()
+            .filter_map(|(flag, value)| Some((flag, value?)));
+        given.collect()
     }
 }

@@ -2,12 +2,13 @@
 //!
 //! Printing never fails or panics. A reader that has gone away must not stop a restore.
 
+mod hints;
 mod logger;
 mod page;
 mod progress;
 
 use std::{
-    cell::{Cell, OnceCell},
+    cell::{Cell, OnceCell, RefCell},
     io::{self, Write},
 };
 
@@ -15,6 +16,7 @@ use nxready_core::{Error, checks::Status, report::json};
 use serde::Serialize;
 use terminal_size::{Width, terminal_size_of};
 
+pub use hints::Hints;
 pub use logger::start_logging;
 pub use page::{Mark, Page};
 pub use progress::{Progress, waiting};
@@ -28,6 +30,7 @@ pub struct Output {
     is_stdout_taken: Cell<bool>,
     has_printed: Cell<bool>,
     failure: OnceCell<io::Error>,
+    pub hints: RefCell<Hints>,
 }
 
 impl Output {
@@ -37,6 +40,7 @@ impl Output {
             is_stdout_taken: Cell::default(),
             has_printed: Cell::default(),
             failure: OnceCell::new(),
+            hints: RefCell::default(),
         }
     }
 
@@ -60,9 +64,9 @@ impl Output {
             draw(page);
         };
         if self.is_stdout_taken.get() {
-            aside(draw);
+            self.aside(draw);
         } else if !self.json {
-            let mut page = page_for(terminal_size_of(io::stdout()));
+            let mut page = self.page_for(terminal_size_of(io::stdout()));
             draw(&mut page);
             self.print(Ok(page.styled().into()));
         }
@@ -89,7 +93,9 @@ impl Output {
 
     /// Words on stderr, which are no part of the result.
     pub fn aside(&self, draw: impl FnOnce(&mut Page)) {
-        aside(draw);
+        let mut page = self.page_for(terminal_size_of(io::stderr()));
+        draw(&mut page);
+        let _ = anstream::stderr().write_all(page.styled().as_bytes());
     }
 
     pub fn json_error(&self, error: &Error) {
@@ -98,7 +104,7 @@ impl Output {
 
     pub fn error(&self, error: &Error) {
         self.json_error(error);
-        aside(|page| {
+        self.aside(|page| {
             page.conclusion(Status::Fail, "error", &error.message);
             page.conclusion(Status::Todo, " next", &error.remedy);
         });
@@ -116,14 +122,9 @@ impl Output {
             self.failure.get_or_init(|| error);
         }
     }
-}
 
-fn aside(draw: impl FnOnce(&mut Page)) {
-    let mut page = page_for(terminal_size_of(io::stderr()));
-    draw(&mut page);
-    let _ = anstream::stderr().write_all(page.styled().as_bytes());
-}
-
-fn page_for<H>(terminal: Option<(Width, H)>) -> Page {
-    Page::new(terminal.map(|(Width(columns), _)| MAX_WIDTH.min(columns.into())))
+    fn page_for<H>(&self, terminal: Option<(Width, H)>) -> Page {
+        let width = terminal.map(|(Width(columns), _)| MAX_WIDTH.min(columns.into()));
+        Page::new(width).with_hints(self.hints.borrow().clone())
+    }
 }

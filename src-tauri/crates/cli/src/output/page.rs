@@ -8,6 +8,8 @@ use anstyle::{AnsiColor, Style};
 use nxready_core::{checks::Status, mali::Capability, text::harmless};
 use textwrap::{Options, WordSplitter, core::display_width};
 
+use super::Hints;
+
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 /// Fits the longest title of a check.
@@ -47,6 +49,7 @@ pub struct Page {
     text: String,
     width: usize,
     follows_another: bool,
+    hints: Hints,
 }
 
 impl Page {
@@ -56,7 +59,20 @@ impl Page {
             text: String::new(),
             width: width.unwrap_or(usize::MAX),
             follows_another: false,
+            hints: Hints::default(),
         }
+    }
+
+    pub(super) fn with_hints(self, hints: Hints) -> Self {
+        Self { hints, ..self }
+    }
+
+    /// What follows is about the handset with this id.
+    pub fn about(&mut self, id: &str) -> &mut Self {
+        if self.hints.is_about_all {
+            self.hints.handset = Some(id.into());
+        }
+        self
     }
 
     /// With colour codes, which the stream strips where they don't belong.
@@ -152,7 +168,7 @@ impl Page {
         let _ = writeln!(
             self.text,
             "{style}{}{style:#}",
-            textwrap::fill(&harmless(text), options)
+            textwrap::fill(&harmless(&self.hints.complete(text)), options)
         );
         self
     }

@@ -147,7 +147,8 @@ impl Device {
         matters: impl Fn(&str) -> bool,
     ) -> Result<Reply> {
         let number = self.next_number();
-        let output = self.transport.shell_within(line, limit).await;
+        // Every future of the engine holds some of these, and would otherwise be many times larger.
+        let output = Box::pin(self.transport.shell_within(line, limit)).await;
         self.note_as(number, Evidence::of_shell(line, &output, matters));
         let output: Output =
             output.map_err(|error| Error::from_adb(&error, &format!("`{line}`")))?;

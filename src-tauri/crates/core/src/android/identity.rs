@@ -35,6 +35,11 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// The same by every route, and different for twins.
+    pub fn key(&self) -> (String, String) {
+        (self.serial.clone(), self.boot_id.clone())
+    }
+
     /// The major Android version. The API level decides, since vendors edit the name.
     pub fn android(&self) -> Option<u32> {
         let named = self

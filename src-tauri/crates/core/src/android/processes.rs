@@ -1,6 +1,6 @@
 //! `pidof`, `ps` and `kill`. Neither listing can be trusted alone on every handset.
 
-use super::{Device, PackageName, Reply};
+use super::{Device, PackageName, Reply, run_as, users};
 use crate::Result;
 
 /// A broken `pidof` prints every pid on the handset; no one name has this many.
@@ -11,6 +11,17 @@ pub struct Process {
     pub user: String,
     pub pid: u32,
     pub name: String,
+}
+
+impl Process {
+    /// `u10_a123` is an app of user 10, a work profile perhaps.
+    pub fn android_user(&self) -> u32 {
+        let number = self
+            .user
+            .strip_prefix('u')
+            .and_then(|rest| rest.split_once('_')?.0.parse().ok());
+        number.unwrap_or(users::OWNER)
+    }
 }
 
 /// The pids of a name, or `None` if this handset's `pidof` is missing or can't be believed.
@@ -70,16 +81,16 @@ fn is_gatord(name: &str) -> bool {
         .any(|word| is_daemon(word) || word.contains("agent-external"))
 }
 
-/// Asks a process to end, as an app's user if `run_as` names one. Look again to see if it did.
-pub async fn terminate(device: &Device, pid: u32, run_as: Option<&PackageName>) -> Result<Reply> {
-    let pid = pid.to_string();
-    match run_as {
-        Some(package) => {
-            device
-                .run(&["run-as", package.as_str(), "kill", &pid])
-                .await
-        }
-        None => device.run(&["kill", &pid]).await,
+/// Asks a process to end, as an app if `as_app` names one. Look again to see if it did.
+pub async fn terminate(
+    device: &Device,
+    process: &Process,
+    as_app: Option<&PackageName>,
+) -> Result<Reply> {
+    let words = ["kill", &process.pid.to_string()];
+    match as_app {
+        Some(package) => run_as::run(device, package, process.android_user(), &words).await,
+        None => device.run(&words).await,
     }
 }
 
@@ -174,6 +185,20 @@ mod tests {
         );
         let found = rows.unwrap().into_iter().filter(|row| is_gatord(&row.name));
         assert_eq!(found.map(|row| row.pid).collect::<Vec<_>>(), [20, 21, 22]);
+    }
+
+    #[test]
+    fn a_process_belongs_to_the_android_user_in_its_owners_name() {
+        let rows = table(
+            "u10_a7 21 1 0 0 0 0 S gatord\nu0_a7 22 1 0 0 0 0 S gatord\nusb 23 1 0 0 0 0 S usbd\n",
+        );
+        assert_eq!(
+            rows.unwrap()
+                .iter()
+                .map(Process::android_user)
+                .collect::<Vec<_>>(),
+            [10, 0, 0]
+        );
     }
 
     #[test]

@@ -14,6 +14,16 @@ use crate::Result;
 const RETRIES: u32 = 3;
 const RETRY_AFTER: Duration = Duration::from_millis(400);
 
+const BROKEN_SYSTEM: [&str; 7] = [
+    "setegid",
+    "packagelist_parse",
+    "SELinux security context",
+    "couldn't chdir",
+    "set capabilities",
+    "exec failed",
+    "can run this program",
+];
+
 /// A variant with a `String` carries the handset's own words.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum RunAs {
@@ -60,17 +70,23 @@ pub async fn probe(device: &Device, package: &PackageName, user: u32) -> Result<
 }
 
 pub async fn try_once(device: &Device, package: &PackageName, user: u32) -> Result<RunAs> {
+    parse(&run(device, package, user, &["id"]).await?, package)
+}
+
+/// Runs `words` as the app, for one of Android's users.
+pub async fn run(
+    device: &Device,
+    package: &PackageName,
+    user: u32,
+    words: &[&str],
+) -> Result<Reply> {
     let user_text = user.to_string();
     // `--user` goes after the package, and the default is the owner, not the current user.
-    let reply = match user {
-        users::OWNER => device.run(&["run-as", package.as_str(), "id"]).await?,
-        _ => {
-            device
-                .run(&["run-as", package.as_str(), "--user", &user_text, "id"])
-                .await?
-        }
+    let head: &[&str] = match user {
+        users::OWNER => &["run-as", package.as_str()],
+        _ => &["run-as", package.as_str(), "--user", &user_text],
     };
-    parse(&reply, package)
+    device.run(&[head, words].concat()).await
 }
 
 fn parse(reply: &Reply, package: &PackageName) -> Result<RunAs> {
@@ -112,8 +128,10 @@ fn parse(reply: &Reply, package: &PackageName) -> Result<RunAs> {
         RunAs::Disabled
     } else if says(&["negative user id", "user id too big"]) {
         RunAs::BadUser(text.into())
-    } else {
+    } else if says(&BROKEN_SYSTEM) {
         RunAs::BrokenSystem(text.into())
+    } else {
+        return Err(reply.unreadable());
     })
 }
 
@@ -163,6 +181,18 @@ mod tests {
         wrong_caller: "only 'shell' or 'root' users can run this program" => RunAs::BrokenSystem(_),
         negative_user: "negative user id: -1" => RunAs::BadUser(_),
         huge_user: "user id too big: 99999" => RunAs::BadUser(_),
+    }
+
+    #[test]
+    fn a_complaint_that_we_do_not_know_blames_nobody() {
+        assert!(
+            read(
+                "",
+                "run-as: couldn't stat /data/user/0/com.x: Permission denied\n",
+                1
+            )
+            .is_err()
+        );
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Android's users: the owner, work profiles, guests and Samsung's Secure Folder.
 
-use super::Device;
+use super::{Device, Reply};
 use crate::Result;
 
 pub const OWNER: u32 = 0;
@@ -18,10 +18,20 @@ impl User {
     }
 }
 
-/// The user in the foreground. A handset that can't say has only its owner.
+/// The user in the foreground.
 pub async fn current(device: &Device) -> Result<u32> {
-    let reply = device.run(&["am", "get-current-user"]).await?;
-    Ok(reply.stdout.trim().parse().unwrap_or(OWNER))
+    parse_current(&device.run(&["am", "get-current-user"]).await?)
+}
+
+/// A handset too old or too bare to have the command has only its owner.
+fn parse_current(reply: &Reply) -> Result<u32> {
+    let lacks_it = reply.exit == 127
+        || reply
+            .all_lines()
+            .any(|line| line.to_lowercase().contains("unknown command"));
+    let user = reply.stdout.trim().parse().ok();
+    user.or(lacks_it.then_some(OWNER))
+        .ok_or_else(|| reply.unreadable())
 }
 
 /// The user that was asked for, else the one in the foreground.
@@ -54,6 +64,19 @@ fn parse_list(list: &str) -> Vec<User> {
 mod tests {
     use super::*;
     use crate::android::noise::assert_withstands_noise;
+
+    #[test]
+    fn a_handset_that_is_still_starting_is_not_taken_to_show_its_owner() {
+        let current =
+            |stdout, stderr, exit| parse_current(&Reply::made_up(stdout, stderr, exit)).ok();
+        assert_eq!(current("10\n", "", 0), Some(10));
+        assert_eq!(
+            current("", "Error: unknown command 'get-current-user'\n", 1),
+            Some(OWNER)
+        );
+        assert_eq!(current("", "sh: am: not found\n", 127), Some(OWNER));
+        assert_eq!(current("", "cmd: Can't find service: activity\n", 20), None);
+    }
 
     #[test]
     fn names_may_hold_colons() {

@@ -17,8 +17,9 @@ use crate::{
     Result,
     android::{packages, users},
     checks::Request,
+    host,
     journal::Stamp,
-    report::{self, Report, Sheet, json, not_rendered},
+    report::{Report, Sheet, json, not_rendered},
     text,
     workflow::{Engine, Handset, absentees},
 };
@@ -26,6 +27,15 @@ use crate::{
 /// How much of the end of each log file goes in.
 const MAX_LOG_BYTES: u64 = 2 << 20;
 const MAX_LOG_FILES: usize = 3;
+const KEYWORD_FIELDS: [&str; 7] = [
+    "capabilities",
+    "goal",
+    "kind",
+    "outcome",
+    "state",
+    "status",
+    "verdict",
+];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options<'a> {
@@ -45,7 +55,7 @@ pub async fn write(
     options: Options<'_>,
     path: &Path,
 ) -> Result<Vec<&'static str>> {
-    report::check_destination(path)?;
+    host::check_destination(path)?;
     let host = engine.host_checks(request.goal).await;
     let handsets = match options.handset {
         Some(wanted) => vec![engine.select(Some(wanted)).await?],
@@ -78,7 +88,7 @@ pub async fn write(
             .map_or_else(|| text.into(), |it| it.redact(text))
     };
     let files = files(&report, &log, &censor)?;
-    report::save(path, &zip(&files).map_err(not_rendered)?)?;
+    host::save(path, &zip(&files).map_err(not_rendered)?)?;
     Ok(files.map(|(name, _)| name).into())
 }
 
@@ -156,13 +166,20 @@ fn files(
     ])
 }
 
+/// Every text but our own keywords, which must stay as they are for a user named `android` too.
 fn visit_texts(value: &mut Value, visit: &mut impl FnMut(&mut String)) {
     match value {
         Value::String(text) => visit(text),
         Value::Array(items) => items.iter_mut().for_each(|item| visit_texts(item, visit)),
-        Value::Object(fields) => fields
-            .values_mut()
-            .for_each(|field| visit_texts(field, visit)),
+        Value::Object(fields) => {
+            // A check's id is a keyword; a handset's is its serial.
+            let is_check = fields.contains_key("finding");
+            for (key, field) in fields {
+                if !(KEYWORD_FIELDS.contains(&key.as_str()) || is_check && key == "id") {
+                    visit_texts(field, visit);
+                }
+            }
+        }
         _ => {}
     }
 }

@@ -2,10 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use strum::EnumIter;
 use ts_rs::TS;
 
 use crate::{
-    Error,
+    Error, ErrorKind,
     android::{Evidence, Reading},
 };
 
@@ -20,7 +21,9 @@ pub struct Check {
 }
 
 /// In the order of the wizard's steps.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS, JsonSchema, EnumIter,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum CheckId {
     Streamline,
@@ -112,10 +115,9 @@ impl CheckId {
 
     /// A refusal fails the check; anything else only means that we could not tell.
     pub fn from_error(self, error: &Error) -> Check {
-        let status = if error.kind.exit_code() == 1 {
-            Status::Fail
-        } else {
-            Status::Unknown
+        let status = match error.kind {
+            ErrorKind::Blocked | ErrorKind::Refused => Status::Fail,
+            _ => Status::Unknown,
         };
         self.check(status, error.message.clone(), Some(error.remedy.clone()))
     }
@@ -148,6 +150,22 @@ impl Check {
             .rev()
             .max_by_key(|check| check.status)
             .filter(|check| check.status > Status::Pass)
+    }
+
+    /// Stops work that can't go on past a failed check.
+    pub fn require(&self) -> Result<(), Error> {
+        match self.status {
+            Status::Fail => Err(self.to_error()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn to_error(&self) -> Error {
+        Error::new(
+            ErrorKind::Blocked,
+            &self.finding,
+            self.remedy.clone().unwrap_or_default(),
+        )
     }
 
     pub fn with_evidence(mut self, evidence: &[Evidence]) -> Self {

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Check, CheckId};
 use crate::{
+    Error, Result,
     android::{
         Component, Identity, PackageName, Reading,
         activities::Activities,
@@ -23,6 +24,34 @@ pub struct Request {
     pub app: Option<Target>,
     /// Only its minimums and its roster count here: `goal` and `app` have the last word.
     pub requirements: Option<Arc<Requirements>>,
+    /// Why the chosen requirements file can no longer be used. No handset is ready meanwhile.
+    pub requirements_error: Option<Error>,
+}
+
+impl Request {
+    /// A `goal` that is given overrides the team's.
+    pub fn new(
+        goal: Option<Goal>,
+        app: Option<Target>,
+        team: Option<Requirements>,
+    ) -> Result<Self> {
+        if app.is_none()
+            && team
+                .as_ref()
+                .is_some_and(|team| team.min_version_code.is_some())
+        {
+            return Err(Error::bad_input(
+                "The requirements set min_version_code, but no app is named.",
+                "Add package = \"...\" to the file, or name the app with -p PACKAGE.",
+            ));
+        }
+        Ok(Self {
+            goal: goal.or_else(|| team.as_ref()?.goal).unwrap_or_default(),
+            app,
+            requirements: team.map(Arc::new),
+            requirements_error: None,
+        })
+    }
 }
 
 /// The app to profile.

@@ -30,10 +30,6 @@ pub struct GpuSummary {
 }
 
 impl GpuSummary {
-    pub fn new(reading: &Reading<GpuReport>, android_major: Option<u32>) -> Self {
-        Self::of(reading.known(), android_major)
-    }
-
     /// `None` stands for a handset that could not be asked.
     pub fn of(report: Option<&GpuReport>, android_major: Option<u32>) -> Self {
         let graphics = report

@@ -1,28 +1,13 @@
 //! All of one handset's checks, and which of them a request calls for.
 
 use nxready_adb::{DeviceRow, DeviceState};
+use strum::IntoEnumIterator;
 
 use super::{
     Check, CheckId, Facts, Request, Status, Verdict, connection, graphics, layers, perfetto,
     requirements, statistics, system, workload,
 };
 use crate::{host::HostSystem, mali::Goal};
-
-const AFTER_CONNECTION: [CheckId; 10] = {
-    use CheckId::*;
-    [
-        Android,
-        Permissions,
-        Perfetto,
-        Gpu,
-        Driver,
-        App,
-        Activity,
-        Screen,
-        Statistics,
-        Layers,
-    ]
-};
 
 /// A handset's checks in the wizard's order.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -52,15 +37,19 @@ pub fn evaluate(
         checks: vec![connection],
         pending: Vec::new(),
     };
-    let of_team = request.requirements.as_ref().map(|_| CheckId::Requirements);
-    for id in AFTER_CONNECTION.into_iter().chain(of_team) {
+    let has_team = request.requirements.is_some() || request.requirements_error.is_some();
+    let is_due =
+        |id: &CheckId| *id > CheckId::Connection && (has_team || *id != CheckId::Requirements);
+    for id in CheckId::iter().filter(is_due) {
         let check = match is_reachable {
             true => one(id, facts, request),
             false => Some(id.skip("This needs a working connection to the handset.")),
         };
         match (check, facts.failed_fixes.get(&id)) {
+            // A pass normally shows that the trouble is over, but this one goes by the brand alone.
             (Some(check), Some(failure))
-                if !matches!(check.status, Status::Pass | Status::Skip) =>
+                if check.status > Status::Pass
+                    || check.status == Status::Pass && id == CheckId::Permissions =>
             {
                 evaluation.checks.push(failure.clone());
             }
@@ -104,9 +93,12 @@ fn one(id: CheckId, facts: &Facts, request: &Request) -> Option<Check> {
         )),
         (CheckId::Statistics, _) => statistics::statistics(facts.statistics.as_ref()?),
         (CheckId::Layers, _) => layers::layers(facts.layers.as_ref()?),
-        (CheckId::Requirements, app) => {
-            requirements::requirements(request.requirements.as_ref()?, facts, app.as_ref())?
-        }
+        (CheckId::Requirements, app) => match &request.requirements_error {
+            Some(error) => id.unknown(&error.message, &error.remedy),
+            None => {
+                requirements::requirements(request.requirements.as_ref()?, facts, app.as_ref())?
+            }
+        },
         (CheckId::Streamline | CheckId::Adb | CheckId::Connection, _) => {
             return None;
         }

@@ -9,7 +9,6 @@ mod messages;
 
 use std::{io, path::Path};
 
-use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -21,7 +20,7 @@ use crate::{
 
 pub const MAX_BYTES: usize = 32 << 20;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct Explanation {
     /// Whether the text named a GPU or a driver, or held a known message. A look-alike is neither.
     pub found: bool,

@@ -23,6 +23,11 @@ pub fn find_adb(chosen: Option<&Path>) -> Option<PathBuf> {
     find_on(&Computer::this(), chosen)
 }
 
+/// Streamline looks for it there.
+pub fn is_adb_on_path() -> bool {
+    which::which("adb").is_ok()
+}
+
 /// Whether a file or folder that the user picks leads to adb, rather than to some other program.
 pub fn is_adb(chosen: &Path) -> bool {
     let is_named_adb = |path: &Path| {

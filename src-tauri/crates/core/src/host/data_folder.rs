@@ -58,26 +58,12 @@ impl DataFolder {
     }
 }
 
-/// Replaces a file, whole or not at all, and returns once it is on the disk.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+/// Replaces a file of the data folder, whole or not at all, and returns once it is on the disk.
+pub fn store(path: &Path, contents: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut file = AtomicWriteFile::open(path)?;
     file.write_all(contents)?;
     file.commit()
-}
-
-/// Opens a file that the user named. It replaces what is there only once it is committed.
-pub fn start_writing(path: &Path) -> Result<AtomicWriteFile> {
-    let opened = match path.is_dir() {
-        true => Err(io::ErrorKind::IsADirectory.into()),
-        false => AtomicWriteFile::open(path),
-    };
-    opened.map_err(|cause| Error::unwritable(path, &cause))
-}
-
-/// [`write_atomically`], for a file of the data folder, whose parents may not exist yet.
-pub fn store(path: &Path, contents: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    write_atomically(path, contents)
 }
 
 /// Reads a file, but fails with [`io::ErrorKind::FileTooLarge`] rather than go past `max_bytes`.

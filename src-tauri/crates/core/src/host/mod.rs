@@ -8,14 +8,13 @@ mod program;
 mod streamline;
 mod system;
 mod tools;
+mod user_files;
 
-pub use adb::{find_adb, is_adb, start_adb_server};
-pub use data_folder::{DataFolder, read_at_most, start_writing, store, write_atomically};
+pub use adb::{find_adb, is_adb, is_adb_on_path, start_adb_server};
+pub use data_folder::{DataFolder, read_at_most, store};
 pub use open_files::allow_many_sockets;
-pub use program::detached;
-pub use streamline::{
-    StreamlineInstall, StreamlineLaunch, StreamlineVersion, find_streamline, has_streamline,
-    launch_window,
-};
+pub use program::{detached, program_named};
+pub use streamline::{StreamlineInstall, StreamlineVersion, find_streamline, has_streamline};
 pub use system::HostSystem;
-pub use tools::{Tool, find_tool};
+pub use tools::{Tool, ToolLaunch, find_tool, launch_window};
+pub use user_files::{check_destination, save, start_writing};

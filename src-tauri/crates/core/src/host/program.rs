@@ -1,7 +1,9 @@
 //! Running a program of this computer in the background, with a deadline.
 
 use std::{
+    ffi::OsStr,
     io,
+    path::PathBuf,
     process::{ExitStatus, Stdio},
     time::Duration,
 };
@@ -11,6 +13,8 @@ use tokio::{
     process::Command,
     time::timeout,
 };
+
+use super::HostSystem;
 
 const MAX_OUTPUT_BYTES: u64 = 64 << 10;
 /// How long the pipes are read after the program has exited.
@@ -31,6 +35,15 @@ pub fn detached(mut command: std::process::Command) -> std::process::Command {
         .stdout(Stdio::null())
         .stderr(Stdio::null());
     command
+}
+
+/// What to start for a command's first word. Windows by itself finds only `.exe` files, not
+/// scripts such as `npm.cmd` and `gradlew.bat`, which its shells do.
+pub fn program_named(name: &OsStr) -> PathBuf {
+    match HostSystem::CURRENT {
+        HostSystem::Windows => which::which(name).unwrap_or_else(|_| name.into()),
+        _ => name.into(),
+    }
 }
 
 /// Ends the program and fails with [`io::ErrorKind::TimedOut`] if it outlasts `limit`.

@@ -2,15 +2,12 @@
 
 use std::{
     cmp::Reverse,
-    env,
-    ffi::OsString,
     fmt, fs,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use futures_util::future::join_all;
-use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use tokio::process::Command;
 use ts_rs::TS;
@@ -24,7 +21,7 @@ use super::{
 /// `Streamline-cli` starts a Java runtime before it answers.
 const VERSION_LIMIT: Duration = Duration::from_secs(10);
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct StreamlineInstall {
     /// The `streamline` folder of a Studio release.
     pub folder: PathBuf,
@@ -34,19 +31,9 @@ pub struct StreamlineInstall {
 }
 
 /// Major, minor and patch, so that 9.10 is newer than 9.9.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, TS, JsonSchema)]
-#[schemars(with = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, TS)]
 #[ts(type = "string")]
 pub struct StreamlineVersion(pub [u32; 3]);
-
-/// How to open Streamline's window.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct StreamlineLaunch {
-    pub program: PathBuf,
-    pub arguments: Vec<PathBuf>,
-    /// The value for PATH, on which Streamline looks for adb.
-    pub path: OsString,
-}
 
 /// The install that `NXREADY_STREAMLINE` names, if it is set. Otherwise the one in
 /// `chosen_folder`, followed by all the others, newest first.
@@ -210,43 +197,6 @@ async fn inspect(candidates: Vec<StreamlineInstall>) -> Vec<StreamlineInstall> {
     let mut installs: Vec<_> = checked.await.into_iter().flatten().collect();
     installs.sort_by_key(|install| Reverse(install.version));
     installs
-}
-
-impl StreamlineInstall {
-    /// `None` for an install that has only the command-line program.
-    pub fn launch(&self, adb: Option<&Path>) -> Option<StreamlineLaunch> {
-        self.launch_on(&Computer::this(), adb)
-    }
-
-    fn launch_on(&self, computer: &Computer, adb: Option<&Path>) -> Option<StreamlineLaunch> {
-        Some(launch_window_on(computer, self.gui.clone()?, adb))
-    }
-}
-
-/// How to open the window of any of the Studio's tools.
-pub fn launch_window(gui: PathBuf, adb: Option<&Path>) -> StreamlineLaunch {
-    launch_window_on(&Computer::this(), gui, adb)
-}
-
-fn launch_window_on(computer: &Computer, gui: PathBuf, adb: Option<&Path>) -> StreamlineLaunch {
-    let (program, arguments) = match computer.system {
-        // `open` hands its environment on to the app.
-        HostSystem::Macos => ("/usr/bin/open".into(), vec![gui]),
-        HostSystem::Windows | HostSystem::Linux => (gui, Vec::new()),
-    };
-    // Our adb goes first: one of another version would kill the running server.
-    let folders = adb
-        .and_then(Path::parent)
-        .map(PathBuf::from)
-        .into_iter()
-        .chain(computer.path_folders());
-    let path = env::join_paths(folders)
-        .unwrap_or_else(|_| computer.variable("PATH").unwrap_or_default().into());
-    StreamlineLaunch {
-        program,
-        arguments,
-        path,
-    }
 }
 
 impl StreamlineVersion {

@@ -1,6 +1,10 @@
 //! Finding the other tools of Arm Performance Studio, which sit beside Streamline.
 
-use std::path::{Path, PathBuf};
+use std::{
+    env,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -70,6 +74,45 @@ fn app_in(folder: &Path) -> Option<PathBuf> {
         .into_iter()
         .find(|name| name.ends_with(".app"))
         .map(|name| folder.join(name))
+}
+
+/// How to open a tool's window.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ToolLaunch {
+    pub program: PathBuf,
+    pub arguments: Vec<PathBuf>,
+    /// The value for PATH, on which Streamline looks for adb.
+    pub path: OsString,
+}
+
+/// How to open the window of any of the Studio's tools.
+pub fn launch_window(gui: PathBuf, adb: Option<&Path>) -> ToolLaunch {
+    launch_window_on(&Computer::this(), gui, adb)
+}
+
+pub(super) fn launch_window_on(
+    computer: &Computer,
+    gui: PathBuf,
+    adb: Option<&Path>,
+) -> ToolLaunch {
+    let (program, arguments) = match computer.system {
+        // `open` hands its environment on to the app.
+        HostSystem::Macos => ("/usr/bin/open".into(), vec![gui]),
+        HostSystem::Windows | HostSystem::Linux => (gui, Vec::new()),
+    };
+    // Our adb goes first: one of another version would kill the running server.
+    let folders = adb
+        .and_then(Path::parent)
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(computer.path_folders());
+    let path = env::join_paths(folders)
+        .unwrap_or_else(|_| computer.variable("PATH").unwrap_or_default().into());
+    ToolLaunch {
+        program,
+        arguments,
+        path,
+    }
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The settings that NX Ready manages. A journal can name no others.
 
+use strum::{EnumIter, IntoEnumIterator};
+
 use crate::{
     Result,
     android::{
@@ -12,7 +14,7 @@ use crate::{
 /// `None` is an absent setting. A property is never absent: unset reads as blank.
 pub type Value = Option<String>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter)]
 pub enum Setting {
     Traced,
     StatisticsMode,
@@ -37,23 +39,6 @@ enum Place {
 }
 
 impl Setting {
-    fn all(user: u32) -> [Self; 11] {
-        use Setting::*;
-        [
-            Traced,
-            StatisticsMode,
-            GpuProducer,
-            LayerProperty,
-            LayersEnabled,
-            LayerApp,
-            VulkanLayers,
-            GlesLayers,
-            LayerSourceApp,
-            WriteProbe,
-            ScreenTimeout { user },
-        ]
-    }
-
     fn place(self) -> Place {
         let global = |name| Place::Database(Key::global(name));
         match self {
@@ -106,9 +91,12 @@ impl Setting {
     }
 
     pub(super) fn from_name(name: &str, user: Option<u32>) -> Option<Self> {
-        Self::all(user.unwrap_or(users::OWNER))
-            .into_iter()
-            .find(|setting| setting.name() == name)
+        Some(match Self::iter().find(|setting| setting.name() == name)? {
+            Self::ScreenTimeout { .. } => Self::ScreenTimeout {
+                user: user.unwrap_or(users::OWNER),
+            },
+            setting => setting,
+        })
     }
 
     /// The setting behind a [`layers::Leftover`].

@@ -14,7 +14,7 @@ use crate::{
     Error, Result,
     advice::{self, Subject, Tool, ToolAdvice},
     android::{root, run_as, users},
-    host::{self, StreamlineInstall, StreamlineLaunch},
+    host::{self, StreamlineInstall, ToolLaunch},
     monitor::{LONGEST_RUN, Measured, MonitorSummary, Sample},
     workflow::{LONGEST_REHEARSAL, Rehearsal, RehearsalReport, RehearsalStage},
 };
@@ -87,7 +87,7 @@ impl Live {
     pub fn save_trace(&self, path: &Path) -> Result<()> {
         let trace = self.last_trace();
         let bytes = fs::read(&trace).map_err(|cause| Error::storage("read", &trace, &cause))?;
-        host::write_atomically(path, &bytes).map_err(|cause| Error::unwritable(path, &cause))
+        host::save(path, &bytes)
     }
 
     fn last_trace(&self) -> PathBuf {
@@ -127,7 +127,7 @@ impl Live {
     }
 
     /// How to open a tool's window.
-    pub fn tool_launch(&self, tool: Tool) -> Result<StreamlineLaunch> {
+    pub fn tool_launch(&self, tool: Tool) -> Result<ToolLaunch> {
         let program = host::find_tool(tool, &self.studios()).filter(|_| tool.has_window());
         let program = program.ok_or_else(|| {
             Error::bad_input(

@@ -99,7 +99,7 @@ impl Live {
         rested_at: Instant,
     ) -> (Vec<Errand>, Option<Instant>) {
         let mut state = self.state();
-        let request = state.request();
+        let (request, user) = (state.request(), state.preferences.user);
         let mut wanted = schedule::wanted(
             state.is_visible.then_some(state.focus),
             state.chosen == Some(key),
@@ -140,7 +140,7 @@ impl Live {
         (
             subjects
                 .into_iter()
-                .map(|subject| Errand::start(connection, subject, &request))
+                .map(|subject| Errand::start(connection, subject, &request, user))
                 .collect(),
             next,
         )
@@ -150,13 +150,13 @@ impl Live {
     pub(super) async fn read_now(&self, key: Key, subjects: &[Subject]) {
         let errands: Vec<Errand> = {
             let mut state = self.state();
-            let request = state.request();
+            let (request, user) = (state.request(), state.preferences.user);
             let Some(connection) = state.connection_mut(key) else {
                 return;
             };
             subjects
                 .iter()
-                .map(|subject| Errand::start(connection, *subject, &request))
+                .map(|subject| Errand::start(connection, *subject, &request, user))
                 .collect()
         };
         let runs: FuturesUnordered<_> =
@@ -226,7 +226,12 @@ impl Live {
 }
 
 impl Errand {
-    fn start(connection: &mut Connection, subject: Subject, request: &Request) -> Self {
+    fn start(
+        connection: &mut Connection,
+        subject: Subject,
+        request: &Request,
+        chosen_user: Option<u32>,
+    ) -> Self {
         connection.read_at.insert(subject, Instant::now());
         let in_foreground = connection
             .known
@@ -240,11 +245,7 @@ impl Errand {
             handset: connection.handset.clone(),
             request: request.clone(),
             epoch: connection.epoch,
-            user: request
-                .app
-                .as_ref()
-                .and_then(|target| target.user)
-                .or(in_foreground),
+            user: chosen_user.or(in_foreground),
         }
     }
 }

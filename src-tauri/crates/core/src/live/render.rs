@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     android::{Reading, properties::STATISTICS_MODE, run_as::RunAs},
-    checks::{self, Check, Evaluation, Facts, Mode, Request, Verdict, graphics::GpuSummary},
+    checks::{
+        self, Check, CheckId, Evaluation, Facts, Mode, Request, Status, Verdict,
+        graphics::GpuSummary,
+    },
     host::HostSystem,
     journal::{Backup, Outcome},
     workflow::{ListedRow, Plan, Preferences},
@@ -16,17 +19,22 @@ const TIMELINE_COUNTER: &str = "Mali Timeline events: Perfetto";
 
 pub(super) fn snapshot(state: &State) -> Snapshot {
     let (request, preferences) = (state.request(), &state.preferences);
-    let connection = state.chosen.and_then(|key| state.connection(key));
-    let chosen = match connection {
-        Some(connection) => Some(chosen(connection, &request, preferences)),
+    let judged: Vec<Judged> = state
+        .handsets()
+        .map(|connection| Judged::new(connection, &request, preferences))
+        .collect();
+    let of_chosen = judged
+        .iter()
+        .find(|it| Some(it.connection.key) == state.chosen);
+    let chosen = match of_chosen {
+        Some(judged) => Some(chosen(judged, &request, preferences)),
         None => preferences.handset.as_ref().map(|away| Chosen {
             name: away.name.clone(),
             serial: away.adb_serial.clone(),
             ..Chosen::default()
         }),
     };
-    let evaluation =
-        connection.map(|connection| evaluate(connection, &connection.known.facts, &request));
+    let evaluation = of_chosen.map(|judged| judged.evaluation.clone());
     Snapshot {
         system: HostSystem::CURRENT,
         server: ServerView {
@@ -38,10 +46,7 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
         streamline: state.streamline.clone().unwrap_or_default(),
         preferences: preferences.clone(),
         steps: steps(state, chosen.as_ref(), evaluation),
-        handsets: state
-            .handsets()
-            .map(|connection| row(connection, &request, preferences))
-            .collect(),
+        handsets: judged.iter().map(|judged| row(judged, &request)).collect(),
         chosen,
         absent: state
             .backups
@@ -56,37 +61,59 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
             .preferences_error
             .iter()
             .chain(state.backups.as_ref().err())
-            .chain(
-                state
-                    .requirements
-                    .iter()
-                    .filter_map(|loaded| loaded.as_ref().err()),
-            )
+            .chain(&request.requirements_error)
             .cloned()
             .collect(),
     }
 }
 
-fn evaluate(connection: &Connection, facts: &Facts, request: &Request) -> Evaluation {
-    checks::evaluate(
-        connection.handset.row(),
-        facts,
-        request,
-        HostSystem::CURRENT,
-    )
+/// A handset's checks, and what Prepare would do to it.
+struct Judged<'a> {
+    connection: &'a Connection,
+    evaluation: Evaluation,
+    prepare: Option<Fix>,
+}
+
+impl<'a> Judged<'a> {
+    fn new(connection: &'a Connection, request: &Request, preferences: &Preferences) -> Self {
+        let (row, facts) = (connection.handset.row(), &connection.known.facts);
+        let evaluate = |facts: &Facts| checks::evaluate(row, facts, request, HostSystem::CURRENT);
+        let evaluation = evaluate(facts);
+        // A fix that failed may be tried again, so it doesn't count as a block.
+        let untried = match facts.failed_fixes.is_empty() {
+            true => evaluation.verdict(),
+            false => evaluate(&Facts {
+                failed_fixes: Default::default(),
+                ..facts.clone()
+            })
+            .verdict(),
+        };
+        let prepare = untried
+            .filter(|verdict| *verdict != Verdict::Blocked)
+            .and_then(|_| fix(facts, FixAction::Prepare, preferences));
+        Self {
+            connection,
+            evaluation,
+            prepare,
+        }
+    }
 }
 
 fn graphics(facts: &Facts) -> Option<GpuSummary> {
-    Some(GpuSummary::new(facts.gpu.as_ref()?, facts.android()))
+    Some(GpuSummary::of(facts.gpu.as_ref()?.known(), facts.android()))
 }
 
-fn row(connection: &Connection, request: &Request, preferences: &Preferences) -> HandsetRow {
+fn row(judged: &Judged, request: &Request) -> HandsetRow {
+    let Judged {
+        connection,
+        evaluation,
+        prepare,
+    } = judged;
     let (handset, facts, journal) = (
         &connection.handset,
         &connection.known.facts,
         connection.journal(),
     );
-    let evaluation = evaluate(connection, facts, request);
     let graphics = graphics(facts);
     let open = journal
         .into_iter()
@@ -112,9 +139,7 @@ fn row(connection: &Connection, request: &Request, preferences: &Preferences) ->
             evidence: Vec::new(),
             ..check.clone()
         }),
-        planned: fix(connection, FixAction::Prepare, request, preferences)
-            .map(|fix| fix.changes)
-            .unwrap_or_default(),
+        planned: prepare.clone().map(|fix| fix.changes).unwrap_or_default(),
         is_journal_read: journal.is_some(),
         open_changes: open.cloned().collect(),
         opened: journal.and_then(|journal| journal.opened.clone()),
@@ -125,7 +150,8 @@ fn row(connection: &Connection, request: &Request, preferences: &Preferences) ->
     }
 }
 
-fn chosen(connection: &Connection, request: &Request, preferences: &Preferences) -> Chosen {
+fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chosen {
+    let connection = judged.connection;
     let (facts, journal) = (&connection.known.facts, connection.journal());
     let changes = || journal.into_iter().flat_map(|journal| &journal.changes);
     let statistics = facts.statistics.as_ref().and_then(Reading::known).cloned();
@@ -135,23 +161,27 @@ fn chosen(connection: &Connection, request: &Request, preferences: &Preferences)
         FixAction::KeepAwake,
         FixAction::ClearLayers,
         FixAction::TestSettings,
-        FixAction::Prepare,
     ];
+    let is_in_doubt =
+        |check: &Check| check.id == CheckId::Permissions && check.status > Status::Pass;
+    let may_refuse_settings = judged.evaluation.checks.iter().any(is_in_doubt);
     let actions = single
         .into_iter()
+        .filter(|action| *action != FixAction::TestSettings || may_refuse_settings)
         .chain(Mode::ALL.map(|mode| FixAction::SetMode { mode }));
     let serial = connection.handset.row().serial.clone();
     Chosen {
         id: Some(connection.handset.id.clone()),
         name: connection.name(),
         is_online: connection.is_online(),
-        verdict: evaluate(connection, facts, request).verdict(),
+        verdict: judged.evaluation.verdict(),
         busy: connection.busy,
         workload: workload(connection),
         mode: statistics.as_deref().and_then(Mode::of_value),
         statistics,
         fixes: actions
-            .filter_map(|action| fix(connection, action, request, preferences))
+            .filter_map(|action| fix(facts, action, preferences))
+            .chain(judged.prepare.clone())
             .collect(),
         journal: journal.cloned(),
         journal_error: connection.known.journal.clone().and_then(Result::err),
@@ -208,24 +238,8 @@ fn workload(connection: &Connection) -> WorkloadView {
 }
 
 /// A button is offered only once it can say what it would change, and from which value.
-fn fix(
-    connection: &Connection,
-    action: FixAction,
-    request: &Request,
-    preferences: &Preferences,
-) -> Option<Fix> {
-    let facts = &connection.known.facts;
+fn fix(facts: &Facts, action: FixAction, preferences: &Preferences) -> Option<Fix> {
     let wishes = action.wishes(preferences);
-    if action == FixAction::Prepare {
-        // A fix that failed may be tried again, so it doesn't count as a block.
-        let untried = Facts {
-            failed_fixes: Default::default(),
-            ..facts.clone()
-        };
-        evaluate(connection, &untried, request)
-            .verdict()
-            .filter(|verdict| *verdict != Verdict::Blocked)?;
-    }
     let is_read = wishes
         .topics()
         .into_iter()

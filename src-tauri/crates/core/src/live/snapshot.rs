@@ -37,6 +37,31 @@ pub struct Snapshot {
     pub problems: Vec<Error>,
 }
 
+impl Snapshot {
+    /// The ids of the connected handsets that have open changes of this user's.
+    pub fn unrestored(&self) -> Vec<String> {
+        let is_own = |row: &&HandsetRow| !row.open_changes.is_empty() && !row.is_someone_elses;
+        let rows = self.handsets.iter().filter(is_own);
+        rows.map(|row| row.listed.id.clone()).collect()
+    }
+
+    pub fn are_journals_read(&self) -> bool {
+        self.handsets
+            .iter()
+            .all(|row| row.is_journal_read || !row.is_online)
+    }
+
+    /// Whether any handset's settings are being written, or may be at any moment.
+    pub fn is_writing(&self) -> bool {
+        self.handsets.iter().any(|row| {
+            matches!(
+                row.busy,
+                Some(Task::Changing | Task::Restoring | Task::Measuring)
+            )
+        })
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ServerView {
     pub address: String,

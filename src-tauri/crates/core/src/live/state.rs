@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Result,
-    android::{Component, PackageName},
+    android::{Component, Identity, PackageName},
     checks::{self, Check, Request, Target},
     host::{DataFolder, HostSystem, StreamlineInstall},
     journal::Backup,
@@ -97,6 +97,7 @@ impl State {
             goal: *goal,
             app: package.as_ref().map(target),
             requirements: self.requirements.clone().and_then(Result::ok),
+            requirements_error: self.requirements.clone().and_then(Result::err),
         }
     }
 
@@ -234,10 +235,7 @@ impl State {
                 .iter_mut()
                 .filter(|c| c.handset.row().is_wireless() == is_wireless)
             {
-                let boot = connection
-                    .handset
-                    .known_identity()
-                    .map(|identity| (identity.serial.clone(), identity.boot_id.clone()));
+                let boot = connection.handset.known_identity().map(Identity::key);
                 connection.is_second_route =
                     boot.is_some_and(|boot| !seen.insert(boot)) && is_wireless;
             }

@@ -134,6 +134,8 @@ mod tests {
             Some(Verdict::Blocked)
         );
         fs::write(&file, "gaol = 1").unwrap();
-        assert!(settled(&again).await.problems[0].message.contains("line 1"));
+        let seen = settled(&again).await;
+        assert!(seen.problems[0].message.contains("line 1"));
+        assert_eq!(seen.handsets[0].verdict, Some(Verdict::Unknown));
     }
 }

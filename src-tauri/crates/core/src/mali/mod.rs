@@ -21,4 +21,4 @@ pub use gpu::{Gpu, GpuMention, Mali, Weight};
 pub use graphics::{Graphics, NX_STATISTICS_EXTENSION};
 pub use judgement::{Capability, Judgement};
 pub use products::Architecture;
-pub use requirements::{Floor, GpuNeed, Requirements, min_android, requirements};
+pub use requirements::{Floor, GoalNeeds, GpuNeed, min_android, requirements};

@@ -3,7 +3,7 @@
 use super::{Architecture, Ddk, Goal};
 
 #[derive(Debug)]
-pub struct Requirements {
+pub struct GoalNeeds {
     pub android: Floor<u32>,
     pub gpu: GpuNeed,
     /// `None` where any version of Arm's driver will do.
@@ -40,10 +40,10 @@ impl<T: Copy> Floor<T> {
 
 const USER_GUIDE: &str = "Streamline User Guide (Arm Performance Studio 2024.2)";
 
-pub const fn requirements(goal: Goal) -> Requirements {
+pub const fn requirements(goal: Goal) -> GoalNeeds {
     use Floor::{Required, Supported};
     match goal {
-        Goal::Nx => Requirements {
+        Goal::Nx => GoalNeeds {
             android: Required(11),
             gpu: GpuNeed::NeuralAccelerator,
             ddk: Some(Ddk::r(56, 0)),
@@ -51,7 +51,7 @@ pub const fn requirements(goal: Goal) -> Requirements {
             streamline: Some((9, 9)),
             source: "Arm Learning Path streamline-nx",
         },
-        Goal::Timeline => Requirements {
+        Goal::Timeline => GoalNeeds {
             android: Required(10),
             gpu: GpuNeed::Architecture(Required(Architecture::Bifrost)),
             ddk: Some(Ddk::r(40, 0)),
@@ -59,7 +59,7 @@ pub const fn requirements(goal: Goal) -> Requirements {
             streamline: None,
             source: USER_GUIDE,
         },
-        Goal::Opencl => Requirements {
+        Goal::Opencl => GoalNeeds {
             android: Required(10),
             gpu: GpuNeed::Architecture(Required(Architecture::ValhallCsf)),
             ddk: Some(Ddk::r(43, 0)),
@@ -67,7 +67,7 @@ pub const fn requirements(goal: Goal) -> Requirements {
             streamline: None,
             source: USER_GUIDE,
         },
-        Goal::Counters => Requirements {
+        Goal::Counters => GoalNeeds {
             android: Supported(11),
             gpu: GpuNeed::Architecture(Supported(Architecture::Bifrost)),
             ddk: None,

@@ -1,7 +1,8 @@
 //! Measures a running app: its presented frames, the GPU's clock and the handset's heat.
 //!
-//! It only reads. `sources` asks the handset; everything else here is pure. A run is a row of
-//! whole seconds, and a second in which frames may have gone unseen is a gap, never a low rate.
+//! It never changes the handset. `sources` asks it, `saved` keeps runs in files, and the rest is
+//! pure. A run is a row of whole seconds, and a second in which frames may have gone unseen is a
+//! gap, never a low rate.
 
 mod compare;
 mod frames;

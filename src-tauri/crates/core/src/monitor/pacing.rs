@@ -1,6 +1,5 @@
 //! Reads a run's seconds: whether the app has warmed up, and whether the handset is throttling.
 
-use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -17,7 +16,7 @@ const LONGEST_WARM_UP_S: usize = 60;
 /// A hitch is a frame that takes this many times the usual.
 const HITCH: f64 = 3.5;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Pace {
     /// The app is not on the screen.

@@ -1,6 +1,5 @@
 //! What a run consists of. A value that was not measured is `None`, never 0.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -33,7 +32,7 @@ pub struct Run {
     pub samples: Vec<Sample>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct MonitorSummary {
     pub seconds: u32,
     /// Seconds in which frames may have gone unseen. They count towards no rate.
@@ -61,21 +60,21 @@ pub struct MonitorSummary {
     pub throttling: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 pub struct FrameTimes {
     pub p50: f64,
     pub p95: f64,
     pub p99: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 pub struct ClockRange {
     pub min: f64,
     pub mean: f64,
     pub max: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ClockSource {
     Sysfs,

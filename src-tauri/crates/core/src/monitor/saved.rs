@@ -9,7 +9,7 @@ use csv::{ReaderBuilder, StringRecord};
 use super::{LONGEST_RUN, Run, Sample};
 use crate::{
     Error, Result,
-    host::{read_at_most, write_atomically},
+    host::{read_at_most, save},
     text::{self, shorten},
 };
 
@@ -35,10 +35,10 @@ const MAX_FILE_BYTES: usize = 32 << 20;
 
 impl Run {
     pub fn save(&self, path: &Path) -> Result<()> {
-        let written = self
+        let bytes = self
             .to_csv()
-            .and_then(|bytes| write_atomically(path, &bytes));
-        written.map_err(|cause| Error::unwritable(path, &cause))
+            .map_err(|cause| Error::unwritable(path, &cause))?;
+        save(path, &bytes)
     }
 
     pub fn load(path: &Path) -> Result<Self> {

@@ -269,10 +269,7 @@ impl Clock<'_> {
     /// A second of ftrace, or why there is none.
     async fn trace(&self) -> Result<Result<ClockChanges, ClockSource>> {
         // Two users of ftrace reset each other's settings.
-        if processes::pidof(self.device, "gatord")
-            .await?
-            .is_some_and(|pids| !pids.is_empty())
-        {
+        if !processes::of_gatord(self.device).await?.is_empty() {
             return Ok(Err(ClockSource::Busy));
         }
         let config = Config {

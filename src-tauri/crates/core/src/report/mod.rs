@@ -22,7 +22,7 @@ use crate::{
     Error, ErrorKind, Result,
     android::PackageName,
     checks::{Check, Request},
-    host::write_atomically,
+    host,
     mali::Goal,
     requirements::Requirements,
     workflow::HandsetReport,
@@ -92,39 +92,8 @@ impl Report {
 
     /// Writes the file whole or not at all.
     pub fn save(&self, format: Format, path: &Path) -> Result<()> {
-        save(path, self.render(format)?.as_bytes())
+        host::save(path, self.render(format)?.as_bytes())
     }
-}
-
-/// Fails if `path` plainly can't take a report, so that the user learns it before the work is done.
-pub fn check_destination(path: &Path) -> Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let why = match folder {
-        _ if path.is_dir() => "it is a folder".to_owned(),
-        // Replacing a device such as /dev/null would break the computer.
-        _ if path.exists() && !path.is_file() => "it is not an ordinary file".to_owned(),
-        Some(folder) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
-        _ => return Ok(()),
-    };
-    Err(unwritable(ErrorKind::BadInput, path, &why))
-}
-
-pub(crate) fn save(path: &Path, contents: &[u8]) -> Result<()> {
-    check_destination(path)?;
-    // A link is followed, not replaced.
-    let file = path.canonicalize().unwrap_or_else(|_| path.into());
-    write_atomically(&file, contents)
-        .map_err(|cause| unwritable(ErrorKind::Storage, path, &cause.to_string()))
-}
-
-fn unwritable(kind: ErrorKind, path: &Path, why: &str) -> Error {
-    Error::new(
-        kind,
-        format!("Could not write {}: {why}.", path.display()),
-        "Name a file in a folder that you can write to, on a disk with room.",
-    )
 }
 
 pub(crate) fn not_rendered(cause: impl std::error::Error) -> Error {

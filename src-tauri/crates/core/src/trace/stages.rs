@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -15,7 +14,7 @@ const MAX_SPANS: usize = 1000;
 const PICTURE_NS: u64 = 60_000_000;
 const NS_PER_MS: f64 = 1e6;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 pub struct GpuTimeline {
     /// In the order in which the trace first names them.
     pub stages: Vec<GpuStage>,
@@ -23,7 +22,7 @@ pub struct GpuTimeline {
     pub picture_ms: f64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct GpuStage {
     pub name: String,
     pub events: u64,

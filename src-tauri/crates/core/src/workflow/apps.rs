@@ -1,7 +1,6 @@
 //! The apps that Streamline could attach to.
 
 use futures_util::future::try_join_all;
-use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -11,7 +10,7 @@ use crate::{
     android::{Component, Device, PackageName, activities, packages, users},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct App {
     pub package: PackageName,
     /// The likeliest launcher. Null if it has none.

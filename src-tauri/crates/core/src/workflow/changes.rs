@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::time::{Instant, sleep};
 use ts_rs::TS;
@@ -10,11 +9,11 @@ use ts_rs::TS;
 use super::{Engine, Handset, worst_exit_code};
 use crate::{
     Error, ErrorKind, Result,
-    android::{Evidence, packages, processes, users},
+    android::{Evidence, packages, processes},
     journal::{Backup, Change, Damage, JournalView, OnConflict, Stamp},
 };
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
 pub struct ChangesReport {
     pub id: String,
     pub serial: String,
@@ -235,6 +234,10 @@ impl Engine {
     /// Gives up a connected handset's changes without restoring them. Its settings stay as they are.
     pub async fn forget(&self, handset: &Handset) -> ChangesReport {
         let before = self.changes(handset).await;
+        // Unauthorised or offline: only this computer's backups can be given up.
+        if handset.device().is_err() && !before.backups.is_empty() {
+            return self.forget_absent(before);
+        }
         let forget = async {
             self.journals()
                 .open(handset.device()?, handset.identity().await?)
@@ -259,24 +262,18 @@ impl Engine {
     pub async fn stop_capture(&self, handset: &Handset) -> Result<()> {
         const PATIENCE: Duration = Duration::from_secs(5);
         let device = handset.device()?;
-        let mut apps = None;
         for process in processes::of_gatord(device).await? {
-            if processes::terminate(device, process.pid, None)
+            if processes::terminate(device, &process, None)
                 .await?
                 .succeeded()
             {
                 continue;
             }
             // Inside an app it runs as that app's user, and only `run-as` of that app may end it.
-            let apps = match &apps {
-                Some(apps) => apps,
-                None => apps.insert(
-                    packages::debuggable(device, packages::dump(device).await?, users::OWNER)
-                        .await?,
-                ),
-            };
-            for app in apps {
-                if processes::terminate(device, process.pid, Some(app))
+            let dump = packages::dump(device).await?;
+            let apps = packages::debuggable(device, dump, process.android_user()).await?;
+            for app in &apps {
+                if processes::terminate(device, &process, Some(app))
                     .await?
                     .succeeded()
                 {

@@ -8,7 +8,7 @@ use super::{Engine, Handset, Topic};
 use crate::{
     Error, ErrorKind, Result,
     android::{Component, Reading},
-    checks::{self, Check, Facts, Request, Verdict, graphics::GpuSummary},
+    checks::{self, Check, CheckId, Facts, Request, Verdict, graphics::GpuSummary},
     host::HostSystem,
     journal::{Change, Damage, JournalView, Stamp},
 };
@@ -63,6 +63,15 @@ impl HandsetReport {
             .identity()
             .map(|identity| identity.serial.clone())
             .filter(|serial| !serial.is_empty());
+        let unread = |id: &CheckId| {
+            id.unknown(
+                "This had not been read yet.",
+                "Wait for the handset to answer, then make the report again.",
+            )
+        };
+        let mut checks = evaluation.checks;
+        checks.extend(evaluation.pending.iter().map(unread));
+        checks.sort_by_key(|check| check.id);
         Self {
             name: handset.roster_name(request),
             serial_number,
@@ -74,8 +83,8 @@ impl HandsetReport {
                 .identity()
                 .map(|identity| identity.release.clone())
                 .filter(|name| !name.is_empty()),
-            verdict: evaluation.verdict().unwrap_or(Verdict::Unknown),
-            checks: evaluation.checks,
+            verdict: Verdict::of(&checks),
+            checks,
             graphics: GpuSummary::of(facts.gpu.as_ref().and_then(Reading::known), facts.android()),
             activity: facts.activity().cloned(),
             changes: view.changes,

@@ -1,7 +1,8 @@
 //! The engine's view of the outside world, and of this computer's adb and Streamline.
 
 use std::{
-    path::PathBuf,
+    io,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -60,6 +61,20 @@ impl Engine {
             journals: Journals::new(&data),
             data,
         }
+    }
+
+    /// Works with the simulated server that `open` keeps in the data folder's own demo folder, so
+    /// that no real handset's journal or preference is touched.
+    pub fn for_demo<S: Connector + Clone + 'static>(
+        data: &DataFolder,
+        timeout: Duration,
+        open: impl FnOnce(&Path) -> io::Result<S>,
+    ) -> Result<(Self, S)> {
+        let data = data.demo();
+        let server =
+            open(data.path()).map_err(|error| Error::storage("write", data.path(), &error))?;
+        let engine = Self::with_connector(Arc::new(server.clone()), data, timeout);
+        Ok((engine, server))
     }
 
     /// The same engine as someone else, or with a disk or a clock that a test controls.
@@ -170,7 +185,7 @@ impl Engine {
     pub fn adb_check(&self, trouble: Option<&Error>) -> Check {
         let program = match self.adb_program() {
             _ if self.address.is_none() => AdbProgram::NotNeeded,
-            Some(path) if which::which("adb").is_ok() => AdbProgram::OnPath(path),
+            Some(path) if host::is_adb_on_path() => AdbProgram::OnPath(path),
             Some(path) => AdbProgram::OffPath(path),
             None => AdbProgram::Missing,
         };

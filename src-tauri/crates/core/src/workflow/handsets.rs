@@ -8,7 +8,6 @@ use std::{
 
 use futures_util::future::{BoxFuture, join_all};
 use nxready_adb::{DeviceRow, DeviceState};
-use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::{
     sync::OnceCell,
@@ -30,7 +29,7 @@ use crate::{
 const USB_PATIENCE: Duration = Duration::from_secs(1);
 
 /// One row of adb's list.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct ListedRow {
     /// The serial, with `#` and adb's transport id added where rows share one.
     pub id: String,
@@ -298,7 +297,7 @@ fn distinct(handsets: Vec<Handset>) -> Vec<BoxFuture<'static, Option<Handset>>> 
                 && let Ok(identity) = handset.identity().await
             {
                 let has_usb = over_usb(handset, &handsets).await.is_some();
-                let key = (identity.serial.clone(), identity.boot_id.clone());
+                let key = identity.key();
                 if has_usb
                     || !claimed
                         .lock()

@@ -2,7 +2,6 @@
 
 use std::{fs, path::Path};
 
-use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -24,7 +23,7 @@ pub struct InstallProgress {
     pub total: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct InstallReport {
     pub installed: bool,
     /// Null if the install failed, or the handset's list doesn't show which app changed.

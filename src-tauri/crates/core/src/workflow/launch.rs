@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::time::{Instant, sleep};
 use ts_rs::TS;
@@ -18,7 +17,7 @@ use crate::{
 const WATCH: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(500);
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct LaunchReport {
     pub package: PackageName,
     pub activity: Component,
@@ -105,10 +104,7 @@ async fn activity_to_start(device: &Device, target: &Target) -> Result<Component
     }
     let check =
         Some(workload::activity(&found, target)).filter(|check| check.status != Status::Skip);
-    let check = check.unwrap_or_else(|| workload::app(&found, target));
-    Err(Error::new(
-        ErrorKind::Blocked,
-        check.finding,
-        check.remedy.unwrap_or_default(),
-    ))
+    Err(check
+        .unwrap_or_else(|| workload::app(&found, target))
+        .to_error())
 }

@@ -23,6 +23,8 @@ pub struct Wishes {
     pub clear_layers: bool,
     /// Settle the `permissions` check even if nothing else is to be written.
     pub test_settings: bool,
+    /// Settle it on a brand that may refuse, if anything else is to be written.
+    pub test_settings_in_passing: bool,
 }
 
 impl Wishes {
@@ -45,6 +47,7 @@ impl Wishes {
         Self {
             perfetto: goal.needs_perfetto(),
             mode: (goal == Goal::Nx).then_some(mode),
+            test_settings_in_passing: true,
             ..Self::default()
         }
     }
@@ -114,9 +117,9 @@ impl Plan {
             }
         }
 
-        let is_in_doubt =
-            !facts.are_settings_writable && facts.identity().and_then(Vendor::of).is_some();
-        if is_in_doubt && (wishes.test_settings || !plan.is_empty()) {
+        let may_refuse = facts.identity().and_then(Vendor::of).is_some();
+        let is_in_passing = wishes.test_settings_in_passing && may_refuse && !plan.is_empty();
+        if !facts.are_settings_writable && (wishes.test_settings || is_in_passing) {
             plan.writes.insert(
                 0,
                 Write {

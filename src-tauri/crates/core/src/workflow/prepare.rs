@@ -1,6 +1,9 @@
 //! Preparing a handset: all of a plan's writes, or none.
 
-use super::{ChangesReport, Engine, Handset, HandsetReport, Plan, Topic, Wishes, plan::check_of};
+use super::{
+    ChangesReport, Engine, Handset, HandsetReport, LaunchReport, Plan, Topic, Wishes,
+    plan::check_of,
+};
 use crate::{
     Error, ErrorKind, Result,
     android::{Device, Evidence},
@@ -20,17 +23,10 @@ pub struct Prepared {
 impl Prepared {
     /// The outcome alone, in which a blocked handset is an error.
     pub fn into_attempt(self) -> Attempt {
-        let block = self
+        let blocked = self
             .report
             .first_reason()
-            .filter(|_| self.report.verdict == Verdict::Blocked);
-        let blocked = block.map(|check| {
-            Error::new(
-                ErrorKind::Blocked,
-                &check.finding,
-                check.remedy.clone().unwrap_or_default(),
-            )
-        });
+            .and_then(|check| check.require().err());
         Attempt {
             error: self.report.error.or(blocked),
             ..self.attempt
@@ -154,6 +150,21 @@ impl Engine {
             applied: attempt.applied.clone(),
             attempt,
         }
+    }
+
+    /// Restarts the app if a capture may follow. An app that dies becomes the report's error.
+    pub async fn relaunch(
+        &self,
+        handset: &Handset,
+        request: &Request,
+        prepared: &mut Prepared,
+    ) -> Option<LaunchReport> {
+        let app = request.app.as_ref().filter(|_| prepared.may_go_on())?;
+        let launched = self.launch(handset, app, &[]).await;
+        prepared.report.error = launched
+            .as_ref()
+            .map_or_else(|error| Some(error.clone()), LaunchReport::error);
+        launched.ok()
     }
 
     /// Fulfils single wishes, whatever the verdict. Of `facts`, those that can change are read anew.

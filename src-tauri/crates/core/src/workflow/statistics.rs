@@ -1,6 +1,5 @@
 //! Showing and setting the NX statistics mode on its own.
 
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Engine, Handset, read::read_statistics};
@@ -10,7 +9,7 @@ use crate::{
     journal::{Applied, Change, Setting},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct StatisticsReport {
     pub id: String,
     pub serial: String,

@@ -4,7 +4,6 @@ use std::{num::NonZeroU16, time::Duration};
 
 use nxready_adb::{ConnectOutcome, MdnsService, PairOutcome, ServiceKind};
 use qrcode::{Color, QrCode};
-use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::time::{Instant, sleep};
 use ts_rs::TS;
@@ -17,7 +16,7 @@ const DISCOVERY_POLL: Duration = Duration::from_millis(500);
 
 const TWO_PORTS: &str = "The port for connecting is the one on the Wireless debugging page itself, not the one beside the pairing code.";
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct WirelessReport {
     pub address: String,
     /// Whether adb now has a connection. Pairing alone makes none.

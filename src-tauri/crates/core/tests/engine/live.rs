@@ -422,3 +422,39 @@ async fn replies_that_come_in_another_order_publish_nothing() {
     seconds(5).await;
     assert!(phone.commands().contains(&"pidof traced".into()) && !snapshots.has_changed().unwrap());
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_app_list_follows_the_chosen_user_before_any_app_is_chosen() {
+    let (_, ada) = world(nx_phone_with(|state| {
+        state.users.insert(10, "Work profile".into());
+        state.install(Package {
+            users: [10].into(),
+            ..Package::debuggable("com.example.work")
+        });
+    }));
+    let live = open(&ada, Step::Workload).await;
+    let is_listed = || {
+        chosen(&live)
+            .workload
+            .apps
+            .unwrap()
+            .iter()
+            .any(|app| app.package.as_str() == "com.example.work")
+    };
+    assert!(!is_listed());
+    live.choose(Choice::User(Some(10))).unwrap();
+    seconds(5).await;
+    assert!(is_listed());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_report_made_before_the_gpu_answers_says_so_in_its_checks() {
+    let (_, ada) = world(nx_phone_with(|state| {
+        state.on("cmd gpu vkjson", Behaviour::Hang)
+    }));
+    let report = open(&ada, Step::Gpu).await.reports().remove(0);
+    assert_eq!(
+        (report.verdict, report.first_reason().unwrap().id),
+        (Verdict::Unknown, CheckId::Gpu)
+    );
+}

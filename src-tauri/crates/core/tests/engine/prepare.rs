@@ -164,6 +164,50 @@ async fn a_brand_that_guards_settings_is_found_out_before_anything_else_is_writt
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_refusal_of_settings_blocks_a_brand_that_is_not_known_for_it() {
+    let (_, ada) = world(nx_phone_with(|state| {
+        state.quirks.settings_guard = Some(SettingsGuard::Oppo)
+    }));
+    let report = ada
+        .prepare_only(Wishes {
+            keep_awake: true,
+            ..nx()
+        })
+        .await
+        .report;
+    assert_eq!(
+        (
+            check_of(&report, CheckId::Permissions).status,
+            report.verdict
+        ),
+        (Status::Fail, Verdict::Blocked)
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn guarded_settings_stop_no_toggle_and_can_be_tested_with_nothing_to_prepare() {
+    let (phone, ada) = world(nx_phone_with(|state| {
+        state.set_brand("Xiaomi");
+        state.quirks.settings_guard = Some(SettingsGuard::Xiaomi);
+    }));
+    let toggle = Wishes {
+        mode: nx().mode,
+        ..Wishes::default()
+    };
+    let attempt = ada
+        .fulfil(&ada.only().await, toggle, Default::default())
+        .await;
+    assert_eq!((attempt.error, phone.prop(MODE)), (None, "2".into()));
+
+    let test = Wishes {
+        test_settings: true,
+        ..Wishes::default()
+    };
+    let report = ada.prepare_only(test).await.report;
+    assert_eq!(check_of(&report, CheckId::Permissions).status, Status::Fail);
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_harmless_write_settles_the_warning_for_every_computer() {
     let (phone, ada) = world(nx_phone_with(|state| state.set_brand("Xiaomi")));
     let permissions = |report| check_of(&report, CheckId::Permissions).status;

@@ -275,9 +275,9 @@ async fn an_app_that_crashes_is_blamed_rather_than_the_driver() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_capture_an_unfit_app_and_a_bad_path_are_refused_before_anything_changes() {
+async fn a_capture_an_unfit_app_or_gpu_and_a_bad_path_are_refused_before_anything_changes() {
     let nowhere = saved_to("no/such/folder/trace.pftrace".as_ref());
-    let cases: [(Change, Rehearsal, ErrorKind); 4] = [
+    let cases: [(Change, Rehearsal, ErrorKind); 5] = [
         (
             |state| _ = state.start_gatord(),
             of(Some(NX_APP)),
@@ -285,7 +285,12 @@ async fn a_capture_an_unfit_app_and_a_bad_path_are_refused_before_anything_chang
         ),
         (|state| _ = state.start_gatord(), of(None), ErrorKind::Busy),
         (|_| {}, of(Some(RELEASE_APP)), ErrorKind::Blocked),
-        (|_| {}, nowhere, ErrorKind::Storage),
+        (
+            |state| state.gpu = nxready_sim::Gpu::adreno(),
+            of(Some(NX_APP)),
+            ErrorKind::Blocked,
+        ),
+        (|_| {}, nowhere, ErrorKind::BadInput),
     ];
     for (change, rehearsal, kind) in cases {
         let desk = Desk::with(change).await;

@@ -122,15 +122,17 @@ fn streamline_is_opened_with_our_adb_first_on_its_path() {
         tree.set("PATH", "bin");
         install(&tree, "studio", "9.9.0");
         let found = in_studio(&tree.computer, &tree.at("studio")).unwrap();
-        let launch = found
-            .launch_on(&tree.computer, Some(&tree.at("sdk/adb")))
-            .unwrap();
+        let launch = crate::host::tools::launch_window_on(
+            &tree.computer,
+            found.gui.clone().unwrap(),
+            Some(&tree.at("sdk/adb")),
+        );
         assert_eq!(
             launch.arguments.last().or(Some(&launch.program)),
             found.gui.as_ref()
         );
         assert_eq!(
-            env::split_paths(&launch.path).collect::<Vec<_>>(),
+            std::env::split_paths(&launch.path).collect::<Vec<_>>(),
             [tree.at("sdk"), tree.at("bin")]
         );
     }

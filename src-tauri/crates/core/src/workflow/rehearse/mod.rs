@@ -27,9 +27,10 @@ use crate::{
         screen::{self, Screen},
         traced,
     },
-    checks::{Status, Target, workload},
+    checks::{Target, graphics, workload},
     host,
     journal::{Applied, Setting},
+    mali::Goal,
     trace::{self, Contents, Decoder, GPU_FREQUENCY_EVENT},
 };
 
@@ -61,7 +62,7 @@ impl Engine {
         cancel: &CancellationToken,
         progress: impl Fn(RehearsalStage) + Sync,
     ) -> Result<Option<RehearsalReport>> {
-        let mut attempt = Attempt {
+        let mut rehearsing = Rehearsing {
             engine: self,
             handset,
             device: handset.device()?.recorded(),
@@ -71,16 +72,16 @@ impl Engine {
             applied: Vec::new(),
             report: RehearsalReport::begin(),
         };
-        let halt = match attempt.run().await {
+        let halt = match rehearsing.run().await {
             Ok(ending) => Halt::Ended(ending),
             Err(halt) => halt,
         };
-        let Attempt {
+        let Rehearsing {
             device,
             applied,
             mut report,
             ..
-        } = attempt;
+        } = rehearsing;
         progress(RehearsalStage::Undo);
         let undone = self.set_back(handset, &applied).await;
         let left_open = undone
@@ -108,7 +109,7 @@ impl Engine {
     }
 }
 
-/// Why an attempt goes no further.
+/// Why a rehearsal goes no further.
 enum Halt {
     Ended(Ending),
     Cancelled,
@@ -127,7 +128,7 @@ impl From<Ending> for Halt {
     }
 }
 
-struct Attempt<'a> {
+struct Rehearsing<'a> {
     engine: &'a Engine,
     handset: &'a Handset,
     device: Device,
@@ -138,7 +139,7 @@ struct Attempt<'a> {
     report: RehearsalReport,
 }
 
-impl Attempt<'_> {
+impl Rehearsing<'_> {
     async fn run(&mut self) -> Result<Ending, Halt> {
         let rehearsal = self.rehearsal;
         // A file that can't be written should not cost the user a restart of their app.
@@ -196,20 +197,21 @@ impl Attempt<'_> {
         let Some(app) = &self.rehearsal.app else {
             return Ok(());
         };
-        let found = read_workload(&self.device.recorded(), app).await;
+        let device = self.device.recorded();
+        let (found, gpu) = tokio::join!(
+            read_workload(&device, app),
+            self.engine.probe_gpu(self.handset)
+        );
         found.run_as.value.clone()?;
-        let checks = [workload::app(&found, app), workload::activity(&found, app)];
-        match checks
+        // Other makers' drivers send render stages too, which would prove nothing of Streamline's.
+        let other_maker = gpu
+            .ok()
+            .filter(|gpu| gpu.known().is_some_and(|it| it.graphics.is_other_maker()));
+        let mut checks = other_maker
+            .map(|gpu| graphics::gpu(&gpu, Goal::Timeline))
             .into_iter()
-            .find(|check| check.status == Status::Fail)
-        {
-            Some(failed) => Err(Error::new(
-                ErrorKind::Blocked,
-                failed.finding,
-                failed.remedy.unwrap_or_default(),
-            )),
-            None => Ok(()),
-        }
+            .chain([workload::app(&found, app), workload::activity(&found, app)]);
+        checks.try_for_each(|check| check.require())
     }
 
     /// A refusal breaks a link, as `broken` words it. Any other failure says nothing of the links.

@@ -2,7 +2,6 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -15,7 +14,7 @@ use crate::{
     trace::{Contents, GpuTimeline},
 };
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct RehearsalReport {
     pub outcome: RehearsalOutcome,
     pub finding: String,
@@ -38,7 +37,7 @@ pub struct RehearsalReport {
     pub evidence: Vec<Evidence>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum RehearsalOutcome {
     Events,
@@ -51,7 +50,7 @@ pub enum RehearsalOutcome {
     NoEvents,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum RehearsalStage {
     Service,
@@ -62,7 +61,7 @@ pub enum RehearsalStage {
     Undo,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct RehearsalLink {
     pub stage: RehearsalStage,
     pub title: String,
