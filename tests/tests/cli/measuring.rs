@@ -142,34 +142,35 @@ async fn wrong_calls_are_refused_before_the_handset_is_touched() -> Result<()> {
 #[cfg(unix)]
 #[tokio::test]
 async fn ctrl_c_undoes_a_rehearsal_and_keeps_a_monitors_result() -> Result<()> {
-    for (line, busy_with, times, exit, field) in [
+    for (line, exit, field) in [
         (
             "--json rehearse -p APP --seconds 300",
-            "--txt",
-            1,
             130,
             "\"kind\":\"cancelled\"",
         ),
-        (
-            "--json monitor -p APP --seconds 300",
-            "--latency",
-            12,
-            0,
-            "\"fps\":30.0",
-        ),
+        ("--json monitor -p APP --seconds 300", 0, "\"fps\":30.0"),
     ] {
         let desk = drawing_at_30_fps().await?;
         let before = desk.phone.snapshot();
-        let pipe = std::process::Stdio::piped;
-        let child = desk.call(line)?.stdout(pipe()).stderr(pipe()).spawn()?;
-        let sent = || {
+        let progress = desk.computer().folder().join("progress.txt");
+        let (stdout, stderr) = (std::process::Stdio::piped(), fs::File::create(&progress)?);
+        let child = desk.call(line)?.stdout(stdout).stderr(stderr).spawn()?;
+        let is_recording = || {
             desk.phone
                 .commands()
                 .iter()
-                .filter(|sent| sent.contains(busy_with))
-                .count()
+                .any(|sent| sent.contains("--txt"))
         };
-        nxready_e2e::wait_until(line, || sent() >= times).await?;
+        let has_measured =
+            || fs::read_to_string(&progress).is_ok_and(|text| text.contains("30 FPS"));
+        let is_under_way = || {
+            if exit == 0 {
+                has_measured()
+            } else {
+                is_recording()
+            }
+        };
+        nxready_e2e::wait_until(line, is_under_way).await?;
         crate::wrapping::signal(child.id(), "INT")?;
 
         let output =

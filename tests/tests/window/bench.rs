@@ -70,6 +70,31 @@ async fn prepares_and_restores_a_shelf_but_spares_other_peoples_work() -> Result
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_colleagues_handset_is_prepared_only_on_request_and_its_conflict_leads_to_step_8()
+-> Result<()> {
+    let scene = Scene::with(profiles::nx_phone()).await?;
+    let (wizard, handset) = (&scene.wizard, &scene.handset);
+    prepare_as_sam(&scene.server, None).await?;
+    handset.set_prop(MODE, "1");
+
+    wizard.go_to("Bench").await?;
+    wizard.sees("2 open Conflict").await?;
+    wizard.click("Prepare all").await?;
+    wizard.sees("Prepare 0 handsets?").await?;
+    wizard.click("Prepare these too").await?;
+    wizard.sees("Prepare 1 handset?").await?;
+    wizard.click("Cancel").await?;
+
+    wizard.click("Restore all").await?;
+    wizard.click("Restore these too").await?;
+    wizard.sees("statistics_mode Conflict Stays open").await?;
+    wizard.audit("bench-conflict").await?;
+    wizard.click("Cancel").await?;
+    wizard.click("Demo NX Phone").await?;
+    wizard.sees_in("h1", "Restore settings").await
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_teams_requirements_count_and_reach_the_reports() -> Result<()> {
     let scene = Scene::with(profiles::ready_phone()).await?;
     let (wizard, computer) = (&scene.wizard, &scene.computer);

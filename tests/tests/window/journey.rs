@@ -84,7 +84,9 @@ async fn journey(prior_mode: &str) -> Result<()> {
     wizard.fill("Search", "neural").await?;
     wizard.stops_seeing(profiles::UNREAL_APP).await?;
     wizard.click(profiles::NX_APP).await?;
-    wizard.fill("Arguments", "--es scene 'dark forest'").await?;
+    wizard
+        .fill("Launch arguments", "--es scene 'dark forest'")
+        .await?;
     wizard.click("Launch").await?;
     wizard.sees("started and is running").await?;
     let app = || handset.state().process(profiles::NX_APP).cloned();

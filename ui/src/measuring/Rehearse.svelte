@@ -32,9 +32,10 @@
       {/if}
     </p>
     <p class="muted small">
-      Meanwhile <code>persist.traced.enable</code> is 1 if the service was off{#if app}, and
-        <code>debug.graphics.gpu.profiler.perfetto</code> is 1{/if}. What it changes is set back
-      afterwards, also if you cancel.
+      For the test, it starts Perfetto if that is off (<code>persist.traced.enable</code>){#if app},
+        and switches on the driver’s events (<code>
+          debug.graphics.gpu.profiler.perfetto
+        </code>){/if}. All is set back afterwards, also if you cancel.
     </p>
     <div class="row">
       <!-- One button for both, so that the keyboard's focus stays where it is. -->

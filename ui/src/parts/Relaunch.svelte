@@ -22,7 +22,7 @@
 </script>
 
 {#if preferences.package && handset.verdict !== "blocked"}
-  <Card title="The next round, in one click">
+  <Card title="Set up and start the app, in one click">
     {#snippet aside()}
       <Button variant={fix && isMain ? "primary" : "secondary"} icon={RotateCw} onclick={run}>
         Prepare and relaunch

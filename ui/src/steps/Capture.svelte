@@ -13,8 +13,9 @@
 
   let { handset }: { handset: Online } = $props();
 
-  const { handsets, steps, preferences } = $derived(live.snapshot);
+  const { handsets, steps, streamline, preferences } = $derived(live.snapshot);
   const sheet = $derived(handset.capture);
+  const launch = $derived(handset.workload.last_launch);
   const row = $derived(handsets.find(({ id }) => id === handset.id));
   const reasonStep = $derived(steps.find(({ step }) => step === row?.reason_step));
 
@@ -30,7 +31,11 @@
         hint: "Use advanced mode › Select counters",
         otherwise: "The one that is named after this GPU",
       },
-      { label: "Timeline counter", value: sheet.timeline_counter, hint: "Must be in the list" },
+      {
+        label: "Timeline counter",
+        value: sheet.timeline_counter,
+        hint: "Keep it among the selected counters",
+      },
       { label: "Your note", value: sheet.note },
     ].filter(({ value, otherwise }) => value || otherwise),
   );
@@ -41,7 +46,14 @@
   }
 </script>
 
-{#if handset.verdict === "ready"}
+{#if launch?.running === false}
+  <Notice tone="bad" title="Not ready to capture yet">
+    <p><Sentence text={launch.finding} /></p>
+    {#snippet actions()}
+      <Button onclick={() => navigation.go("workload")}>Go to step 5</Button>
+    {/snippet}
+  </Notice>
+{:else if handset.verdict === "ready"}
   {#if sheet.package}<Notice tone="good" title="{handset.name} is ready to capture" />{/if}
 {:else if handset.verdict && row?.reason}
   <Notice
@@ -64,13 +76,17 @@
 <Card title="What to pick in Streamline">
   {#snippet aside()}
     <ReportButton ids={[handset.id]} />
-    <Button
-      variant={handset.verdict === "ready" ? "primary" : "secondary"}
-      icon={ExternalLink}
-      onclick={openStreamline}
-    >
-      Open Streamline
-    </Button>
+    {#if streamline.length}
+      <Button
+        variant={handset.verdict === "ready" ? "primary" : "secondary"}
+        icon={ExternalLink}
+        onclick={openStreamline}
+      >
+        Open Streamline
+      </Button>
+    {:else}
+      <Button onclick={() => navigation.go("streamline")}>Get Streamline (step 1)</Button>
+    {/if}
   {/snippet}
   <table aria-label="What to pick">
     <tbody>

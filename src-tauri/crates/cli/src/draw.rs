@@ -114,7 +114,7 @@ pub fn conclusion(page: &mut Page, report: &HandsetReport, goal: Goal) {
     }
     let (title, (status, word)) = (goal.title(), verdict(report.verdict));
     let text = match report.verdict {
-        Verdict::Ready => format!("Streamline can capture {title}."),
+        Verdict::Ready => format!("the handset is set for Streamline to capture {title}."),
         Verdict::Preparable => format!("for {title}, all that is left is `nxready prepare`."),
         Verdict::Unknown => format!(
             "could not tell whether Streamline can capture {title}. See the lines marked [?]."
@@ -186,5 +186,18 @@ pub fn changes(page: &mut Page, changes: &[Change], opened: Option<&Stamp>) {
             "First changed by {} on {}, {when}.",
             author.user, author.computer
         ));
+        let mut others: Vec<_> = changes
+            .iter()
+            .flat_map(|change| &change.by)
+            .map(|by| &by.author)
+            .filter(|other| *other != author)
+            .collect();
+        others.dedup();
+        for other in others {
+            page.verbatim(&format!(
+                "Also changed by {} on {}.",
+                other.user, other.computer
+            ));
+        }
     }
 }

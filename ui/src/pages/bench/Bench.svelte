@@ -19,7 +19,7 @@
   import BenchTable from "./BenchTable.svelte";
   import PrepareMany from "./PrepareMany.svelte";
   import RestoreMany from "./RestoreMany.svelte";
-  import { benchRows, filtered } from "./rows";
+  import { benchRows, filtered, sorted } from "./rows";
   import TeamRequirements from "./TeamRequirements.svelte";
 
   let search = $state("");
@@ -31,7 +31,9 @@
   const shown = $derived(filtered(all, search, verdict));
 
   // The buttons never act on a handset that the filter hides.
-  const connected = $derived(shown.flatMap(({ handset }) => handset ?? []));
+  const connected = $derived(
+    sorted(shown, { column: "Handset", descending: false }).flatMap(({ handset }) => handset ?? []),
+  );
   const ticked = $derived(connected.filter(({ id }) => selected.has(id)));
   const targets = $derived(ticked.length ? ticked : connected);
   const isWhole = $derived(!ticked.length && shown.length === all.length);

@@ -2,7 +2,7 @@
   import * as api from "../../api";
   import { Badge, Sentence } from "../../components";
   import { byline } from "../../lib/words";
-  import { CHECKING, DAMAGED, DISCONNECTED, TASK, VERDICT } from "../../parts/looks";
+  import { CHECKING, DAMAGED, DISCONNECTED, OUTCOME, TASK, VERDICT } from "../../parts/looks";
   import { navigation } from "../../state/navigation.svelte";
   import { openChanges, openedBy, type BenchRow } from "./rows";
 
@@ -16,6 +16,7 @@
 
   const { handset, backup } = $derived(row);
   const [changes, opened] = $derived([openChanges(row), openedBy(row)]);
+  const stuck = $derived(changes.find(({ outcome }) => outcome !== "open"));
   const look = $derived.by(() => {
     if (!handset) return DISCONNECTED;
     if (handset.busy) return TASK[handset.busy.kind];
@@ -31,9 +32,9 @@
   /** Opens the wizard at the step that has the first thing to say. */
   async function open() {
     if (!handset) return navigation.go("restore");
-    const { id, reason_step } = handset;
+    const { id, reason_step, is_journal_damaged } = handset;
     await api.choose({ kind: "handset", value: id });
-    await navigation.go(reason_step ?? "capture");
+    await navigation.go(stuck || is_journal_damaged ? "restore" : (reason_step ?? "capture"));
   }
 </script>
 
@@ -50,7 +51,7 @@
   </td>
   <th scope="row">
     {#if handset || backup}
-      <button title="Open in the guided setup" onclick={open}>{row.name}</button>
+      <button onclick={open}>{row.name}</button>
     {:else}
       {row.name}
     {/if}
@@ -65,6 +66,7 @@
       <Badge look={DAMAGED} />
     {:else if changes.length}
       <strong title={changes.map(({ title }) => title).join(", ")}>{changes.length} open</strong>
+      {#if stuck}<Badge look={OUTCOME[stuck.outcome]} />{/if}
       {#if opened}<p class="detail">{byline(opened)}</p>{/if}
     {:else}
       <span class="muted">{handset?.is_journal_read ? "None" : "–"}</span>

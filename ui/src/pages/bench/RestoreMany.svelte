@@ -1,10 +1,11 @@
 <script lang="ts">
   import * as api from "../../api";
   import type { HandsetRow } from "../../bindings";
-  import { Button, Checkbox, Dialog, Notice } from "../../components";
-  import { byline, count } from "../../lib/words";
+  import { Button, Dialog } from "../../components";
+  import { count } from "../../lib/words";
   import HandsetChanges from "../../parts/HandsetChanges.svelte";
   import { actOnEach } from "./actOnEach";
+  import SomeoneElses from "./SomeoneElses.svelte";
 
   let { rows, scope }: { rows: HandsetRow[]; scope: string } = $props();
 
@@ -12,7 +13,6 @@
   let everyone = $state(false);
 
   const changed = $derived(rows.filter((row) => row.open_changes.length));
-  const others = $derived(changed.filter((row) => row.is_someone_elses));
   const targets = $derived(changed.filter((row) => everyone || !row.is_someone_elses));
   const close = () => (asking = false);
 
@@ -33,14 +33,7 @@
 {#if asking}
   <Dialog title="Restore {count(targets.length, 'handset')}?" onclose={close}>
     <HandsetChanges rows={targets} undoing />
-    {#if others.length}
-      <Notice tone="caution" title="Prepared by someone else, who may still be capturing">
-        {#each others as { id, name, opened } (id)}
-          <p>{name}{opened && `: ${byline(opened)}`}</p>
-        {/each}
-        <Checkbox bind:checked={everyone}>Restore these too</Checkbox>
-      </Notice>
-    {/if}
+    <SomeoneElses rows={changed} verb="Restore" bind:included={everyone} />
     {#snippet actions()}
       <Button onclick={close}>Cancel</Button>
       <Button variant="primary" disabled={!targets.length} onclick={restore}>Restore</Button>

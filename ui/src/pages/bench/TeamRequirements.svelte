@@ -20,9 +20,9 @@ name = "Shelf 1"`;
   const file = $derived(live.snapshot.preferences.requirements_file);
   const stats = $derived(
     Object.entries({
-      "Least Android": team?.min_android,
-      "Least driver": team?.min_ddk,
-      "Least version code": team?.min_version_code,
+      "Minimum Android": team?.min_android,
+      "Minimum driver": team?.min_ddk,
+      "Minimum version code": team?.min_version_code,
       Roster: team?.handsets.length && count(team.handsets.length, "handset"),
     }).flatMap(([label, value]) => (value ? [{ label, value: String(value) }] : [])),
   );

@@ -22,7 +22,7 @@
     <tr>
       <th scope="col">Setting</th>
       <th scope="col">Original</th>
-      <th scope="col">Ours</th>
+      <th scope="col">NX Ready’s</th>
       {#if showsPresent}<th scope="col">Now</th>{/if}
       <th scope="col">Status</th>
     </tr>

@@ -20,7 +20,12 @@
   const names = $derived([...new Set([...(listed ?? []), ...(chosen ? [chosen] : [])])]);
   const found = $derived(names.filter((name) => matches(search, [name])));
 
-  const choose = (value: string) => task.run(() => api.choose({ kind: "package", value }));
+  const choose = (value: string) =>
+    task.run(async () => {
+      await api.choose({ kind: "package", value });
+      // A mistyped name must not hide the apps to check it against.
+      if (!listed?.includes(value)) search = "";
+    });
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
@@ -62,7 +67,12 @@
   {#if found.length}
     <div class="stack tight apps" role="radiogroup" aria-label="App">
       {#each found as name (name)}
-        <Choice group="app" title={name} chosen={name === chosen} onchoose={() => choose(name)} />
+        <Choice
+          group="app"
+          title={listed?.includes(name) === false ? `${name} (typed, not in the list)` : name}
+          chosen={name === chosen}
+          onchoose={() => choose(name)}
+        />
       {/each}
     </div>
   {/if}
@@ -71,7 +81,8 @@
   {:else if listed && !found.length}
     <p class="muted">
       {listed.length ? "No debuggable app matches." : "This handset has no debuggable app."}
-      You can drop an APK on this window to install it.
+      A release build is not listed: type its whole package name to see how to make it debuggable. To
+      install an app, drop its APK on this window.
     </p>
   {/if}
   {@render children()}

@@ -28,7 +28,7 @@
   {/if}
   <div class="row bottom">
     <Field
-      label="Arguments for am start, if it needs any"
+      label="Launch arguments (optional)"
       placeholder="--es scene forest"
       value={remembered.arguments}
       oninput={({ currentTarget }) => api.choose({ kind: "arguments", value: currentTarget.value })}
@@ -43,7 +43,7 @@
     onchange={({ currentTarget }) =>
       api.choose({ kind: "workload_runs", value: currentTarget.checked })}
   >
-    I have seen the ML workload run in this app
+    I have seen the ML workload run in this app <span class="muted">(this finishes the step)</span>
   </Checkbox>
   <Field
     label="How to reach the workload (a note for step 7)"

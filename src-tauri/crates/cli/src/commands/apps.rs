@@ -65,7 +65,7 @@ pub async fn list(args: ListArgs, session: &Session<'_>) -> Result<Exit> {
         match apps.is_empty() {
             true => page.line(
                 "No debuggable app is installed. Make a debug build (Gradle's debug variant, Unity's \
-                 Development Build, or Unreal with For Distribution off) and run `nxready install` on it.",
+                 Development Build, or Unreal with For Distribution off) and install it with `nxready install FILE.apk`.",
             ),
             false => page.table(["PACKAGE", "LAUNCH ACTIVITY"], apps.iter().map(cells)),
         };

@@ -99,6 +99,9 @@ pub async fn restore(args: RestoreArgs, session: &Session<'_>) -> Result<Exit> {
     if reports.is_empty() {
         return Err(connection::no_handset(HostSystem::CURRENT));
     }
+    if args.all && !args.dry_run {
+        session.output.text(|page| sum_up(page, &reports));
+    }
     session.output.json(&Handsets { handsets: &reports });
     Ok(worst_exit_code(reports.iter().map(ChangesReport::restore_exit_code)).into())
 }
@@ -136,6 +139,24 @@ async fn gather(
     }
 }
 
+/// The reports come as each handset finishes, so one that is not clean may be far up the page.
+fn sum_up(page: &mut Page, reports: &[ChangesReport]) {
+    let unclean = reports
+        .iter()
+        .filter(|report| report.restore_exit_code() != 0);
+    let ids: Vec<&str> = unclean.map(|report| report.id.as_str()).collect();
+    match ids.is_empty() {
+        true => page
+            .gap()
+            .conclusion(Status::Pass, "Clean", "no handset has an open change."),
+        false => page.gap().conclusion(
+            Status::Fail,
+            "Not clean",
+            &format!("see {} above.", ids.join(", ")),
+        ),
+    };
+}
+
 fn show(session: &Session, report: &ChangesReport) {
     session.output.text(|page| draw_report(page, report));
 }
@@ -159,7 +180,7 @@ pub fn draw_report(page: &mut Page, report: &ChangesReport) {
             .any(|change| change.outcome == outcome)
     };
     if report.skipped {
-        page.line("Left alone, as someone else prepared it. Add --everyone to restore it too.");
+        page.line("Left alone, as someone else has a change open on it. `nxready restore` restores it anyway, as does --everyone.");
     } else if !report.connected && report.has_open_changes() {
         page.line(
             "Connect it and run `nxready restore`, or give up with `nxready changes --forget`.",

@@ -5,7 +5,7 @@ use nxready_core::{
     checks::{Check, CheckId, Request, Verdict, connection},
     host::HostSystem,
     report::Report,
-    workflow::{Handset, HandsetReport, absentees, worst_exit_code},
+    workflow::{Handset, HandsetReport, worst_exit_code},
 };
 
 use super::{reports::ReportFiles, request::RequestArgs};
@@ -163,7 +163,7 @@ impl Survey {
             .collect();
         let is_about_one = !self.all && (job == Job::Wrap || session.wanted().is_some());
         if request.requirements.is_some() && !is_about_one {
-            reports.extend(absentees(
+            reports.extend(engine.absentees(
                 request,
                 &engine.rows().await.unwrap_or_default(),
                 &reports,
@@ -193,17 +193,34 @@ fn draw_summary(page: &mut Page, reports: &[HandsetReport]) {
     let cells = |report: &HandsetReport| {
         let or_dash = |cell: Option<&str>| cell.unwrap_or("-").to_owned();
         let reason = report.first_reason().map(|check: &Check| check.id.title());
+        let is_changed = report.changes.iter().any(|change| change.outcome.is_open());
+        let changed_by = report
+            .opened
+            .as_ref()
+            .filter(|_| is_changed)
+            .map(|stamp| stamp.author.user.clone());
         [
             report.id.clone(),
+            or_dash(report.name.as_deref().or(report.model.as_deref())),
             or_dash(report.android.as_deref()),
             or_dash(report.graphics.gpu.as_deref()),
             or_dash(report.graphics.ddk.map(|ddk| ddk.to_string()).as_deref()),
             draw::verdict(report.verdict).1.into(),
             or_dash(reason),
+            or_dash(changed_by.as_deref()),
         ]
     };
     page.gap().table(
-        ["ID", "ANDROID", "GPU", "DRIVER", "VERDICT", "LOOK AT"],
+        [
+            "ID",
+            "NAME",
+            "ANDROID",
+            "GPU",
+            "DRIVER",
+            "VERDICT",
+            "LOOK AT",
+            "CHANGED BY",
+        ],
         reports.iter().map(cells),
     );
 }

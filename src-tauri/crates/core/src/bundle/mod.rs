@@ -21,7 +21,7 @@ use crate::{
     journal::Stamp,
     report::{Report, Sheet, json, not_rendered},
     text,
-    workflow::{Engine, Handset, absentees},
+    workflow::{Engine, Handset},
 };
 
 /// How much of the end of each log file goes in.
@@ -67,7 +67,7 @@ pub async fn write(
     let mut reports = join_all(handsets.iter().map(|it| engine.check(it, request))).await;
     let rows = engine.rows().await.unwrap_or_default();
     if options.handset.is_none() {
-        reports.extend(absentees(request, &rows, &reports));
+        reports.extend(engine.absentees(request, &rows, &reports));
     }
     let report = Report::new(request, host, reports, options.demo);
     let log = read_logs(&engine.data().logs());

@@ -20,7 +20,7 @@ pub enum AdbProgram {
     OnPath(PathBuf),
     OffPath(PathBuf),
     Missing,
-    /// The server is not one that this computer's adb would start.
+    /// The server is the simulated one.
     NotNeeded,
 }
 
@@ -29,7 +29,8 @@ pub fn adb(server: Result<&str, &Error>, program: &AdbProgram, system: HostSyste
     let id = CheckId::Adb;
     match (server, program) {
         (Err(error), _) => id.fail(&error.message, &error.remedy),
-        (Ok(address), AdbProgram::OnPath(_) | AdbProgram::NotNeeded) => id.pass(format!("adb is working, through {address}.")),
+        (Ok(_), AdbProgram::NotNeeded) => id.pass("Simulated handsets need no adb."),
+        (Ok(address), AdbProgram::OnPath(_)) => id.pass(format!("adb is working, through {address}.")),
         (Ok(_), AdbProgram::OffPath(path)) => id.warn(
             format!("adb works, but {} is not on PATH, where Streamline looks for it.", path.display()),
             format!("Open Streamline from the wizard, which passes the folder on, or {}", add_to_path(system)),

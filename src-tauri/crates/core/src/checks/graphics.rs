@@ -101,7 +101,7 @@ pub fn driver(reading: &Reading<GpuReport>, goal: Goal) -> Check {
     })
 }
 
-const TRY_IT: &str = "Only a capture can tell: prepare the handset and try one.";
+const TRY_IT: &str = "Only trying can tell. For a timeline, rehearse the capture (`nxready rehearse -p PACKAGE`). Otherwise prepare the handset and make one.";
 
 fn provenance(source: GpuSource, graphics: &Graphics) -> &'static str {
     match source {

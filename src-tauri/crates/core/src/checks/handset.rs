@@ -64,7 +64,9 @@ pub fn evaluate(
             .iter_mut()
             .filter(|check| check.status == Status::Todo)
         {
-            check.remedy = Some("See to the failed checks first. Preparing the handset (`nxready prepare`) then mends this one.".into());
+            check.remedy = Some(
+                "Leave this for now: it makes no difference while another check fails.".into(),
+            );
         }
     }
     evaluation

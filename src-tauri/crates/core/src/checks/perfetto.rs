@@ -15,6 +15,11 @@ pub fn perfetto(traced: &Reading<Traced>, identity: Option<&Identity>) -> Check 
             "The Perfetto service is switched on but is not running: it has crashed, or the maker left it out.",
             "Restart the handset. If the service still doesn't run, use another handset, or capture hardware counters, which work without it.",
         ),
+        // A build may keep the program elsewhere, so only trying can make this a failure.
+        _ if traced.seems_removed => id.todo(
+            "The Perfetto service is off and its program is not in the usual place, so the maker has probably left it out.",
+            "Trying to start it settles that (`nxready prepare`). If it doesn't start, use another handset, or capture hardware counters, which work without it.",
+        ),
         (_, enable) => {
             let why = match identity.and_then(Vendor::of) {
                 _ if enable == "2" => " The handset is set to relay traces to another machine.",
@@ -23,7 +28,7 @@ pub fn perfetto(traced: &Reading<Traced>, identity: Option<&Identity>) -> Check 
             };
             id.todo(
                 format!("The Perfetto service is off, so Streamline's timeline would be empty.{why}"),
-                "Prepare the handset (`nxready prepare`) to turn it on. Restore turns it off again.",
+                "Start it (`nxready prepare`). Restore turns it off again.",
             )
         }
     })

@@ -57,7 +57,8 @@ impl FromStr for Mode {
 }
 
 pub fn statistics(value: &Reading<String>) -> Check {
-    const FIX: &str = "Prepare the handset (`nxready prepare`) to set mode 2, then restart the app. Restore puts the old value back.";
+    const FIX: &str =
+        "Set mode 2 (`nxready prepare`), then restart the app. Restore puts the old value back.";
     let id = CheckId::Statistics;
     id.judge(value, |value| match Mode::of_value(value) {
         Some(mode @ Mode::Counters) => id.pass(format!("NX statistics are in mode 2: {}.", mode.meaning())),

@@ -39,7 +39,7 @@ pub fn permissions(identity: &Reading<Identity>, are_settings_writable: bool) ->
         None => id.pass("This brand is not known to keep Streamline from writing settings."),
         Some(vendor) => id.warn(
             format!("{} handsets can pass every other check and still refuse the settings that Streamline writes.", vendor.name()),
-            format!("{} A harmless write settles it (`nxready prepare --test-settings`).", vendor.settings_remedy()),
+            format!("{} To learn whether that is needed, test it with a harmless write (`nxready prepare --test-settings`).", vendor.settings_remedy()),
         ),
     })
 }

@@ -13,7 +13,7 @@ pub fn app(workload: &Workload, Target { package, .. }: &Target) -> Check {
         RunAs::Works => id.pass(format!("{package} is installed and debuggable.")),
         RunAs::NotInstalled => id.fail(
             format!("{package} is not installed."),
-            "Check the spelling against the debuggable apps (`nxready apps`), or install the app (`nxready install`).",
+            "Check the spelling against the debuggable apps (`nxready apps`), or install the app (`nxready install FILE.apk`).",
         ),
         RunAs::NotDebuggable => id.fail(
             format!("{package} is not debuggable, so Streamline cannot attach to it."),
@@ -53,15 +53,15 @@ fn no_data(package: &str, user: u32, installed_for: &[User], has_secure_folder: 
     match installed_for.first() {
         Some(other) => id.fail(
             format!("{package} is installed for {}, but not for user {user}.", list(&named)),
-            format!("Choose that user (`--user {}`), or install the app for this one (`nxready install`).", other.id),
+            format!("Choose that user (`--user {}`), or install the app for this one (`nxready install FILE.apk`).", other.id),
         ),
         None if has_secure_folder => id.fail(
             format!("{package} has no data for user {user}. It may be only in Secure Folder, which adb cannot enter."),
-            "Unlock the handset if it has just restarted. Otherwise install the app outside Secure Folder (`nxready install`).",
+            "Unlock the handset if it has just restarted. Otherwise install the app outside Secure Folder (`nxready install FILE.apk`).",
         ),
         None => id.fail(
             format!("{package} has no data for user {user}: that user has not unlocked the handset since it started, or does not have the app."),
-            "Unlock the handset, and turn its work profile on if the app is there. Otherwise install the app again (`nxready install`).",
+            "Unlock the handset, and turn its work profile on if the app is there. Otherwise install the app again (`nxready install FILE.apk`).",
         ),
     }
 }

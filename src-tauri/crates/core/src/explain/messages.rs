@@ -35,6 +35,17 @@ const MESSAGES: &[(&str, &str)] = &[
         "Perfetto's service, traced, is not running, so the timeline stays empty. Some phones, such \
          as vivo's, ship with it off. `nxready prepare` starts it.",
     ),
+    (
+        r"timeline[^.\n]{0,60}(?:empty|blank|no data|missing)|(?:empty|blank)\s+(?:\w+\s+)?timeline|mali timeline events",
+        "An empty timeline has four usual causes: a GPU or driver that is too old, Perfetto's service \
+         switched off (as on some vivo phones), the counter \"Mali Timeline events: Perfetto\" not \
+         selected, and another tool's layers. `nxready check --for timeline` looks for them on the \
+         handset, and `nxready rehearse -p PACKAGE` shows where the events stop.",
+    ),
+    (
+        r"perfetto: (?:inaccessible or )?not found",
+        "This handset's system was built without Perfetto, so it can give no timeline. Hardware counters work without it.",
+    ),
     // adb
     (
         r"device unauthorized|device still authorizing|failed to authenticate to|^\S+ unauthorized(?: usb:| transport_id| ?$)",

@@ -28,6 +28,15 @@ impl Tool {
         Self::OfflineCompiler,
     ];
 
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Streamline => "Streamline",
+            Self::FrameAdvisor => "Frame Advisor",
+            Self::RenderDoc => "RenderDoc",
+            Self::OfflineCompiler => "Mali Offline Compiler",
+        }
+    }
+
     pub fn has_window(self) -> bool {
         self != Self::OfflineCompiler
     }

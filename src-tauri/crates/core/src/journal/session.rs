@@ -1,7 +1,7 @@
 //! Changing settings under the lock: record, write, read back.
 
 use super::{
-    Change, Journals, Outcome, Setting, Stamp, Value, describe,
+    Author, Change, Journals, Outcome, Setting, Stamp, Value, describe,
     format::{Entry, HandsetMark, MAX_VALUE_BYTES},
     ledger::Ledger,
     lock::{self, Locks},
@@ -50,6 +50,7 @@ pub struct Session<'a> {
     /// The entries that a reboot had ended when the session opened.
     pub(super) expired: Vec<Entry>,
     in_doubt: Option<Applied>,
+    warnings: Vec<String>,
     locks: Locks,
 }
 
@@ -81,15 +82,16 @@ impl Journals {
             ledger,
             expired,
             in_doubt: None,
+            warnings: locks.warning().into_iter().collect(),
             locks,
         })
     }
 }
 
 impl Session<'_> {
-    /// Set where the handset could not be locked.
-    pub fn warning(&self) -> Option<String> {
-        self.locks.warning()
+    /// What the user should know of the lock, and of the writes made since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// Who opened the handset's journal, if it has one.
@@ -146,7 +148,8 @@ impl Session<'_> {
 
         // Rule 4: the original is the last value that wasn't ours.
         let stamp = self.journals.stamp();
-        let mut entry = match self.ledger.journal.entry(setting) {
+        let earlier = self.ledger.journal.entry(setting).cloned();
+        let mut entry = match &earlier {
             Some(open) if open.is_ours(&found) || open.before == found => Entry {
                 by: stamp,
                 ..open.clone()
@@ -165,6 +168,8 @@ impl Session<'_> {
         };
         match moved {
             Ok(()) => {
+                self.warnings
+                    .extend(earlier.and_then(|earlier| overtaken(&earlier, &applied.entry)));
                 self.ledger.journal.settings_writable |= !setting.is_property();
                 // If this fails the setting is changed and recorded, so the caller must know of it.
                 self.commit_or_log().await;
@@ -342,6 +347,24 @@ impl Session<'_> {
     }
 }
 
+/// What a write has done to the open change that it found, where that may surprise.
+fn overtaken(earlier: &Entry, later: &Entry) -> Option<String> {
+    let (name, Author { user, computer }) = (later.setting.name(), &earlier.by.author);
+    if earlier.before != later.before {
+        let [first, now] = [&earlier.before, &later.before].map(describe);
+        Some(format!(
+            "Something else had made {name} {now} since NX Ready changed it, so Restore will now give back {now}, not {first}."
+        ))
+    } else if earlier.by.author != later.by.author {
+        let theirs = describe(earlier.ours.last()?);
+        Some(format!(
+            "{user} on {computer} had made {name} {theirs}, and may still be using this handset."
+        ))
+    } else {
+        None
+    }
+}
+
 fn refusal(
     setting: Setting,
     wanted: &Value,
@@ -353,12 +376,18 @@ fn refusal(
         true => String::new(),
         false => format!(" It said {}.", reply.complaint()),
     };
-    let message = format!(
-        "The handset refused to make {} {}: it reads back as {}.{said}",
-        setting.name(),
-        describe(wanted),
-        describe(read_back)
-    );
+    let message = match setting {
+        // Its name means nothing to the user, and the handset's words are in the evidence.
+        Setting::WriteProbe => {
+            "This handset does not let adb change settings, as Streamline must.".into()
+        }
+        _ => format!(
+            "The handset refused to make {} {}: it reads back as {}.{said}",
+            setting.name(),
+            describe(wanted),
+            describe(read_back)
+        ),
+    };
     let remedy = match setting.is_property() {
         true => "This build of Android keeps adb from setting that property. Restart the handset and try again; if it still refuses, ask its maker for a developer build or use another handset.".into(),
         false => crate::checks::vendor::settings_remedy(identity),

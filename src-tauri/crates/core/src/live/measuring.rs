@@ -131,7 +131,7 @@ impl Live {
         let program = host::find_tool(tool, &self.studios()).filter(|_| tool.has_window());
         let program = program.ok_or_else(|| {
             Error::bad_input(
-                "That tool was not found on this computer.",
+                format!("{} was not found on this computer.", tool.title()),
                 "Install Arm Performance Studio, or choose its folder in step 1.",
             )
         })?;

@@ -172,7 +172,10 @@ fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chos
     let serial = connection.handset.row().serial.clone();
     Chosen {
         id: Some(connection.handset.id.clone()),
-        name: connection.name(),
+        name: connection
+            .handset
+            .roster_name(request)
+            .unwrap_or_else(|| connection.name()),
         is_online: connection.is_online(),
         verdict: judged.evaluation.verdict(),
         busy: connection.busy,

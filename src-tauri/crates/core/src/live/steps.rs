@@ -144,6 +144,7 @@ fn capture(state: &State, chosen: &Chosen) -> StepStatus {
         None => StepStatus::Checking,
         Some(Verdict::Blocked | Verdict::Preparable) => StepStatus::Waiting,
         Some(_) if state.preferences.package.is_none() => StepStatus::Waiting,
+        Some(_) if workload(state, chosen) == Status::Fail => StepStatus::Waiting,
         Some(Verdict::Unknown) => StepStatus::Unknown,
         Some(Verdict::Ready) => StepStatus::Pass,
     }

@@ -7,7 +7,7 @@ use crate::{
     Result,
     report::Report,
     requirements::{Requirements, RosterEntry},
-    workflow::{HandsetReport, Preferences},
+    workflow::Preferences,
 };
 
 impl Live {
@@ -44,7 +44,11 @@ impl Live {
         let mut handsets = self.reports();
         let state = self.state();
         match ids {
-            [] => handsets.extend(missing(&state).iter().map(HandsetReport::absent)),
+            [] => handsets.extend(
+                missing(&state)
+                    .iter()
+                    .map(|entry| self.engine().absentee(entry)),
+            ),
             _ => handsets.retain(|handset| ids.contains(&handset.id)),
         }
         Report::new(&state.request(), state.host_checks(), handsets, demo)

@@ -12,7 +12,7 @@ use crate::{
     host::DataFolder,
     mali::Ddk,
     requirements::RosterEntry,
-    workflow::{DEFAULT_TIMEOUT, Engine, absentees},
+    workflow::{DEFAULT_TIMEOUT, Engine},
 };
 
 const JUNIT: Format = Format::Junit {
@@ -37,7 +37,7 @@ async fn report_on(phones: Vec<State>, team: Requirements) -> Report {
     let rows = engine.rows().await.unwrap();
     let check = async |row| engine.check(&engine.handset(row), &request).await;
     let mut handsets = join_all(rows.iter().map(check)).await;
-    handsets.extend(absentees(&request, &rows, &handsets));
+    handsets.extend(engine.absentees(&request, &rows, &handsets));
     let report = Report::new(
         &request,
         vec![CheckId::Adb.pass("A server answers.")],

@@ -216,7 +216,7 @@ impl Engine {
             .journals()
             .open(&device, handset.identity().await?)
             .await?;
-        report.notes.extend(session.warning());
+        report.notes.extend(session.take_warnings());
         report.opened = session.opened();
         let changes = session
             .restore(

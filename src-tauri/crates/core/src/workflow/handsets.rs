@@ -197,6 +197,12 @@ impl Engine {
         if found.is_empty() {
             found = matching(&|handset| Some(handset.row().serial.as_str()) == wanted);
         }
+        if let Some(serial) = wanted.filter(|_| found.is_empty()) {
+            // adb lists a wireless handset by its address, but people know it by its serial number.
+            let wireless = all.iter().filter(|handset| handset.row().is_wireless());
+            join_all(wireless.map(Handset::identity)).await;
+            found = matching(&|handset| handset.serials().contains(&serial));
+        }
         let found: Vec<Handset> = join_all(distinct(found))
             .await
             .into_iter()

@@ -70,11 +70,14 @@ impl Engine {
         let crash_log = launch::new_crash(&old_log, &launch::crash_log(device).await?, package);
         let (finding, remedy) = match (&crash_log, pid) {
             (None, Some(_)) => (format!("{package} started and is running."), None),
-            (Some(_), _) => (
+            (Some(log), _) => (
                 format!("{package} crashed within seconds of starting."),
-                Some(
-                    "Its crash log names the cause. If it mentions a GPU layer, set leftover layers aside (`nxready prepare --clear-layers`).",
-                ),
+                Some(match mentions_a_gpu_layer(log) {
+                    true => {
+                        "Its crash log mentions a layer, which may be one that another GPU tool left behind. Set leftover layers aside (`nxready prepare --clear-layers`), then launch it again."
+                    }
+                    false => "Its crash log names the cause. Mend that, and install the new build.",
+                }),
             ),
             (None, None) => (
                 format!("{package} closed within seconds of starting, and left no crash log."),
@@ -96,6 +99,12 @@ impl Engine {
     }
 }
 
+/// As in `libVkLayer_x.so`, `VK_LAYER_X` and `libGLES_layer_x.so`, but not `UnityPlayer`.
+fn mentions_a_gpu_layer(log: &str) -> bool {
+    let log = log.to_lowercase();
+    ["vklayer", "_layer_"].iter().any(|mark| log.contains(mark))
+}
+
 /// An app need not be debuggable to be launched, but the checks say best why it has no activity.
 async fn activity_to_start(device: &Device, target: &Target) -> Result<Component> {
     let found = read_workload(&device.recorded(), target).await;
@@ -107,4 +116,19 @@ async fn activity_to_start(device: &Device, target: &Target) -> Result<Component
     Err(check
         .unwrap_or_else(|| workload::app(&found, target))
         .to_error())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_gpu_layer_counts_as_one() {
+        assert!(mentions_a_gpu_layer(
+            "#00 pc 01 /data/local/libVkLayerGPUTimeline.so"
+        ));
+        assert!(!mentions_a_gpu_layer(
+            "at com.unity3d.player.UnityPlayer.start"
+        ));
+    }
 }

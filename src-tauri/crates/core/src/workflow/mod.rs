@@ -35,7 +35,6 @@ pub use read::{Fact, Topic};
 pub use rehearse::{
     LONGEST_REHEARSAL, Rehearsal, RehearsalLink, RehearsalOutcome, RehearsalReport, RehearsalStage,
 };
-pub use roster::absentees;
 pub use statistics::StatisticsReport;
 pub use wireless::{Discovered, QrPairing, WirelessReport};
 

@@ -32,7 +32,7 @@ impl Engine {
             return Err(Error::new(
                 ErrorKind::Blocked,
                 format!("{package} is not installed, so there is nothing to monitor."),
-                "Check the spelling (`nxready apps`), or install the app (`nxready install`).",
+                "Check the spelling (`nxready apps`), or install the app (`nxready install FILE.apk`).",
             ));
         }
         monitor::watch(device, package, handset.model(), length, stop, report).await

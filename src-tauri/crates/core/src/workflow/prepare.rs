@@ -205,9 +205,9 @@ impl Engine {
             .journals()
             .open(device, handset.identity().await?)
             .await?;
-        attempt.warnings.extend(session.warning());
         session.refuse_if_damaged()?;
         let result = write_all(&mut session, plan, attempt).await;
+        attempt.warnings.extend(session.take_warnings());
         attempt.are_settings_writable =
             session.are_settings_writable() && attempt.failed_check.is_none();
 

@@ -1,28 +1,41 @@
 //! A team's roster: what it calls each handset, and which of those it expects are not there.
 
-use super::{Handset, HandsetReport, ListedRow};
+use super::{Engine, Handset, HandsetReport, ListedRow};
 use crate::{
     checks::{self, Request, Verdict, graphics::GpuSummary},
     requirements::RosterEntry,
 };
 
-/// A report for each handset of the roster that neither `rows` nor `reports` accounts for.
-///
-/// Both count: a row may be a second route that got no report of its own, and only a report knows
-/// the serial number behind a wireless address.
-pub fn absentees(
-    request: &Request,
-    rows: &[ListedRow],
-    reports: &[HandsetReport],
-) -> Vec<HandsetReport> {
-    let numbers = reports.iter().flat_map(|report| &report.serial_number);
-    let serials = rows.iter().map(|row| &row.serial).chain(numbers);
-    let serials: Vec<&str> = serials.map(String::as_str).collect();
-    let missing = request
-        .requirements
-        .iter()
-        .flat_map(|team| team.missing(&serials));
-    missing.map(|entry| HandsetReport::absent(&entry)).collect()
+impl Engine {
+    /// A report for each handset of the roster that neither `rows` nor `reports` accounts for.
+    ///
+    /// Both count: a row may be a second route that got no report of its own, and only a report
+    /// knows the serial number behind a wireless address.
+    pub fn absentees(
+        &self,
+        request: &Request,
+        rows: &[ListedRow],
+        reports: &[HandsetReport],
+    ) -> Vec<HandsetReport> {
+        let numbers = reports.iter().flat_map(|report| &report.serial_number);
+        let serials = rows.iter().map(|row| &row.serial).chain(numbers);
+        let serials: Vec<&str> = serials.map(String::as_str).collect();
+        let missing = request
+            .requirements
+            .iter()
+            .flat_map(|team| team.missing(&serials));
+        missing.map(|entry| self.absentee(&entry)).collect()
+    }
+
+    /// With the changes that this computer remembers as open on it.
+    pub fn absentee(&self, entry: &RosterEntry) -> HandsetReport {
+        let mut report = HandsetReport::absent(entry);
+        for remembered in self.absent_with_serial(&entry.serial).unwrap_or_default() {
+            report.opened = report.opened.or(remembered.opened);
+            report.changes.extend(remembered.changes);
+        }
+        report
+    }
 }
 
 impl Handset {
@@ -38,7 +51,7 @@ impl Handset {
 }
 
 impl HandsetReport {
-    pub fn absent(entry: &RosterEntry) -> Self {
+    fn absent(entry: &RosterEntry) -> Self {
         let checks = vec![checks::requirements::absent()];
         Self {
             id: entry.serial.clone(),

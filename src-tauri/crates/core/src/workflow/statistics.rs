@@ -36,10 +36,10 @@ impl Engine {
                 .journals()
                 .open(device, handset.identity().await?)
                 .await?;
-            warnings.extend(session.warning());
             applied = session
                 .set(Setting::StatisticsMode, Some(mode.to_string()))
                 .await?;
+            warnings = session.take_warnings();
         }
         let value = read_statistics(device).await?;
         Ok(StatisticsReport {

@@ -103,3 +103,23 @@ fn the_worst_handset_decides() {
         [0, 4, 3, 1]
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_wireless_handset_is_found_by_its_own_serial_and_its_changes_outlast_its_absence() {
+    let server = Server::default();
+    let phone = Handset::new(profiles::nx_phone().with_serial("SHELF-1"));
+    server.plug(&phone, Route::WiFi, "192.0.2.7:5555");
+    let ada = Computer::new(&server, "ada");
+    assert_eq!(
+        ada.select(Some("SHELF-1")).await.unwrap().id,
+        "192.0.2.7:5555"
+    );
+
+    ada.set_mode("2").await.unwrap();
+    phone.unplug();
+    let entry = nxready_core::requirements::RosterEntry {
+        serial: "SHELF-1".into(),
+        name: None,
+    };
+    assert_eq!(ada.absentee(&entry).changes[0].name, MODE);
+}

@@ -59,6 +59,32 @@ async fn set_2_user_sets_1_set_2_restores_1() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_write_over_a_colleagues_value_or_a_new_original_says_so() {
+    let (phone, ada) = nx_world();
+    let warnings = async |computer: &Computer, mode| {
+        let report = computer
+            .statistics(&computer.only().await, Some(mode))
+            .await;
+        report.unwrap().warnings.concat()
+    };
+    assert_eq!(
+        warnings(&ada, Mode::Counters).await + &warnings(&ada, Mode::Cycles).await,
+        ""
+    );
+    assert!(
+        warnings(&ada.other(), Mode::Counters)
+            .await
+            .starts_with("ada on ada-pc had made")
+    );
+    phone.set_prop(MODE, "0");
+    assert!(
+        warnings(&ada, Mode::Counters)
+            .await
+            .ends_with("give back \"0\", not blank.")
+    );
+}
+
+#[tokio::test(start_paused = true)]
 async fn restore_of_traced_cut_after_its_0_is_no_conflict() {
     let (phone, ada) = nx_world();
     let start = phone.snapshot();

@@ -448,6 +448,20 @@ async fn the_app_list_follows_the_chosen_user_before_any_app_is_chosen() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_app_that_crashed_is_not_ready_to_capture() {
+    let (_, ada) = nx_world();
+    let live = open(&ada, Step::Capture).await;
+    live.choose(Choice::Package(Some(profiles::CRASHING_APP.into())))
+        .unwrap();
+    live.fix(&id(&live), FixAction::Prepare).await.unwrap();
+    seconds(5).await;
+    assert_eq!(status(&live, Step::Capture), StepStatus::Pass);
+    live.launch(&id(&live)).await.unwrap();
+    seconds(1).await;
+    assert_eq!(status(&live, Step::Capture), StepStatus::Waiting);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_report_made_before_the_gpu_answers_says_so_in_its_checks() {
     let (_, ada) = world(nx_phone_with(|state| {
         state.on("cmd gpu vkjson", Behaviour::Hang)

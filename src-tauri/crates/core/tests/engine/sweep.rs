@@ -271,5 +271,5 @@ async fn a_rehearsal() {
             .await
             .ok();
     };
-    sweep(profiles::nx_phone(), nothing, rehearse).await;
+    Box::pin(sweep(profiles::nx_phone(), nothing, rehearse)).await;
 }

@@ -17,6 +17,8 @@ const RESTART: &str =
     "Restart the handset and rehearse again. Hardware counters work without Perfetto.";
 const RESTORE: &str = "Restore the handset's settings afterwards (`nxready restore`).";
 
+pub const OFF_AGAIN: &str = "The Perfetto service was off before the rehearsal and is off again, so a capture now would be empty. Start it first (`nxready prepare --for timeline`).";
+
 pub struct Ending {
     pub outcome: RehearsalOutcome,
     pub finding: String,
@@ -114,7 +116,7 @@ pub fn no_source(package: &PackageName, waited: Duration, is_hidden: bool) -> En
     let remedy = match is_hidden {
         true => UNLOCK,
         false => {
-            "Make sure that the app draws soon after it starts. If it does, this driver has no GPU timeline: check its version (`nxready check --for timeline`), then update the system or capture hardware counters instead."
+            "Make sure that the app draws soon after it starts. If it does, this driver has no GPU timeline: update the system, or capture hardware counters instead."
         }
     };
     let finding = format!(

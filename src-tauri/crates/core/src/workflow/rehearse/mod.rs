@@ -90,6 +90,10 @@ impl Engine {
 
         match (halt, left_open) {
             (Halt::Ended(ending), left_open) => {
+                let has_started_it = applied.iter().any(|write| write.setting == Setting::Traced);
+                if has_started_it && ending.remedy.is_none() && left_open.is_none() {
+                    report.warnings.push(findings::OFF_AGAIN.into());
+                }
                 report.end(ending);
                 report
                     .warnings

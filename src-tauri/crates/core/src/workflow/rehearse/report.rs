@@ -168,7 +168,14 @@ impl RehearsalReport {
         }: Ending,
     ) {
         use RehearsalOutcome::*;
-        let (stage, status, short) = match outcome {
+        // With no app, events may still come from a program that was running.
+        let has_events = self.render_stage_events.is_some_and(|count| count > 0);
+        let proven = if outcome == ServiceWorks && has_events {
+            Events
+        } else {
+            outcome
+        };
+        let (stage, status, short) = match proven {
             Events => (
                 RehearsalStage::Events,
                 Status::Pass,
@@ -190,7 +197,7 @@ impl RehearsalReport {
             NoEvents => (RehearsalStage::Events, Status::Fail, "The trace has none."),
         };
         self.link(stage, status, short.into());
-        let limits = match outcome {
+        let limits = match proven {
             Events => Some(
                 "This proves the transport of Streamline's Mali timeline. It does not prove NX counters or OpenCL events.",
             ),
