@@ -1,6 +1,6 @@
 //! The wizard among this computer's other programs: adb, the browser, and a second start of itself.
 
-use std::{env, fs, path::Path};
+use std::{fs, path::Path};
 
 use anyhow::Result;
 use nxready_e2e::wait_until;
@@ -15,17 +15,13 @@ fn lines_of(calls: &Path) -> Vec<String> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_chosen_adb_is_asked_for_a_server_once_for_each_click() -> Result<()> {
-    let computer = Computer::bare()?.set("NXREADY_ADB", "");
-    let calls = computer.install_recorder("adb")?;
-    // With an empty PATH there is no real adb to find. The driver needs only its own programs.
-    for program in ["tauri-driver", "WebKitWebDriver"] {
-        std::os::unix::fs::symlink(which::which(program)?, computer.path("bin").join(program))?;
-    }
-    let adb = computer.path("platform-tools/adb");
-    fs::create_dir_all(computer.path("platform-tools"))?;
-    fs::rename(computer.path("bin/adb"), &adb)?;
-    let bin = computer.path("bin");
-    let computer = computer.set("PATH", bin);
+    // The one on PATH keeps the wizard from finding this computer's real adb.
+    let computer = Computer::bare()?
+        .set("NXREADY_ADB", "")
+        .with_bin_on_path()?;
+    computer.install_recorder("adb")?;
+    let calls = computer.install_recorder("adb-chosen")?;
+    let adb = computer.path("bin/adb-chosen");
     let starts = || {
         lines_of(&calls)
             .iter()
@@ -44,10 +40,8 @@ async fn a_chosen_adb_is_asked_for_a_server_once_for_each_click() -> Result<()> 
 
 #[tokio::test(flavor = "multi_thread")]
 async fn links_and_the_log_open_outside_the_window() -> Result<()> {
-    let computer = Computer::bare()?;
+    let computer = Computer::bare()?.with_bin_on_path()?;
     let calls = computer.install_recorder("xdg-open")?;
-    let path = format!("{}:{}", computer.path("bin").display(), env::var("PATH")?);
-    let computer = computer.set("PATH", path);
     let wizard = computer.open_wizard(&[]).await?;
 
     let link = "const link = document.querySelector('main a[href^=https]'); link.click(); return link.href";

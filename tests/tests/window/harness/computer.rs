@@ -119,6 +119,12 @@ impl Computer {
         write_script(&program, script)
     }
 
+    /// The programs of [`Self::install_recorder`] then stand in for the real ones.
+    pub fn with_bin_on_path(self) -> Result<Self> {
+        let path = format!("{}:{}", self.path("bin").display(), std::env::var("PATH")?);
+        Ok(self.set("PATH", path))
+    }
+
     /// A made-up program in `bin`, which adds its arguments as a line to the file that is returned.
     pub fn install_recorder(&self, name: &str) -> Result<PathBuf> {
         let calls = self.write(&format!("{name}.calls"), "")?;
