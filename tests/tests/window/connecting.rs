@@ -37,6 +37,9 @@ async fn with_no_adb_it_teaches_the_install_and_offers_the_demo() -> Result<()> 
     wizard.sees_step("Perfetto service", "Blocked").await?;
     wizard.sees_in("header", "Restore settings 0").await?;
     wizard.audit("3-failed").await?;
+    wizard.click("Make hardware counters the goal").await?;
+    wizard.sees_step("Perfetto service", "Skipped").await?;
+    wizard.sees_step("NX statistics", "Skipped").await?;
 
     wizard.select("Handset", "Rockchip").await?;
     wizard.select("Goal", "OpenCL timeline").await?;

@@ -108,6 +108,10 @@ fn android(tool: Tool, major: Option<u32>) -> ToolCondition {
 
 fn gpu(tool: Tool, graphics: &Graphics) -> Option<ToolCondition> {
     match tool {
+        Tool::Streamline if graphics.is_other_maker() => Some(condition(
+            Status::Warn,
+            "This GPU is not Arm's, so Streamline can profile only the CPU.",
+        )),
         Tool::Streamline => Some(judged(&Judgement::of_gpu(graphics, Goal::Counters))),
         Tool::FrameAdvisor if graphics.is_other_maker() => Some(condition(
             Status::Warn,
@@ -205,7 +209,7 @@ mod tests {
         );
         assert_eq!(
             attach(14, "Adreno (TM) 740", Root::Absent, works()),
-            [Fail, Warn, Pass, Skip]
+            [Warn, Warn, Pass, Skip]
         );
     }
 

@@ -151,7 +151,7 @@ fn sum_up(page: &mut Page, reports: &[ChangesReport]) {
             .conclusion(Status::Pass, "Clean", "no handset has an open change."),
         false => page.gap().conclusion(
             Status::Fail,
-            "Not clean",
+            "Not finished",
             &format!("see {} above.", ids.join(", ")),
         ),
     };

@@ -5,6 +5,7 @@ use crate::{
     checks::{Check, CheckId, Evaluation, Status, Verdict, connection},
     host::HostSystem,
     journal::Outcome,
+    mali::Goal,
 };
 
 impl Step {
@@ -76,6 +77,12 @@ pub(super) fn steps(
             (Step::Streamline | Step::Connect, _) => worst.into(),
             (_, None) => StepStatus::Waiting,
             (Step::Workload, Some(chosen)) => worst.max(workload(state, chosen)).into(),
+            // Only the layers were checked, and "NX statistics: passed" would say more than that.
+            (Step::Statistics, _)
+                if state.preferences.goal != Goal::Nx && worst == Status::Pass =>
+            {
+                StepStatus::Skip
+            }
             (Step::Capture, Some(chosen)) => capture(state, chosen),
             (Step::Restore, Some(chosen)) => restore(chosen),
             (_, Some(_)) => worst.into(),
