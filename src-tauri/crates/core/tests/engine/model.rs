@@ -27,12 +27,14 @@ struct Record {
     ours: Value,
     /// The computer that wrote last, and so has the freshest backup.
     writer: usize,
+    has_restarted: bool,
 }
 
 struct Modelled {
     phone: Handset,
     open: BTreeMap<&'static str, Record>,
     /// Lost from the handset by a wipe, and untouched since: the writer must ask about these.
+    /// Wiped and restarted, in either order, a handset has nothing left to tell it from its twin.
     wiped: BTreeMap<&'static str, Record>,
     is_capturing: bool,
 }
@@ -94,6 +96,7 @@ impl Modelled {
                         original,
                         ours: ours.clone(),
                         writer,
+                        has_restarted: false,
                     },
                 );
             }
@@ -206,7 +209,9 @@ impl Modelled {
     fn reboot(&mut self) {
         self.phone.reboot();
         self.open.remove(MODE);
-        // Wiped and restarted, a handset has nothing left by which to tell it from its twin.
+        self.open
+            .values_mut()
+            .for_each(|open| open.has_restarted = true);
         self.wiped.clear();
         self.is_capturing = false;
     }
@@ -214,6 +219,7 @@ impl Modelled {
     fn wipe(&mut self) {
         self.phone.edit(|state| state.wipe_tmp());
         self.wiped.append(&mut self.open);
+        self.wiped.retain(|_, wiped| !wiped.has_restarted);
     }
 
     fn toggle_capture(&mut self) {
