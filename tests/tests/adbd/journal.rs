@@ -42,7 +42,7 @@ impl Computer {
             .journals()
             .open(handset.device()?, handset.identity().await?)
             .await?;
-        assert_eq!(session.warning(), None, "the lock must be a real one");
+        assert_eq!(session.take_warnings(), [""; 0], "the lock must be real");
         work(&mut session).await
     }
 
