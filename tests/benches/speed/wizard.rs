@@ -31,8 +31,11 @@ const WATCH: Duration = Duration::from_secs(15);
 const SETTLE: Duration = Duration::from_secs(8);
 const REFRESHES: usize = 10_000;
 /// The webview's caches and its collector take this many refreshes to reach their working size.
-const WARM_UP: usize = 2_000;
-const BATCH: usize = 500;
+const WARM_UP: usize = 4_000;
+/// Memory climbs by some 40 MB between collections, so sparse samples would miss its low points.
+const BATCH: usize = 50;
+/// A collection comes about every 1,700 refreshes, so this many hold at least one.
+const WINDOW: usize = 2_500;
 
 pub async fn measure(table: &mut Table) -> Result<()> {
     let scene = Scene::with(modelled_phone(0)).await?;
@@ -213,7 +216,11 @@ async fn growth(table: &mut Table, scene: &Scene, processes: &Processes) -> Resu
     // Memory rises and falls with the collector, so compare its low points.
     let lowest = |sizes: &[f64]| sizes.iter().copied().fold(f64::INFINITY, f64::min);
     let sizes = &sizes[WARM_UP / BATCH..];
-    let (early, late) = (lowest(&sizes[..4]), lowest(&sizes[sizes.len() - 4..]));
+    let count = WINDOW / BATCH;
+    let (early, late) = (
+        lowest(&sizes[..count]),
+        lowest(&sizes[sizes.len() - count..]),
+    );
     let cells = [
         "10,000 refreshes",
         &format!("{late:.0} MB at the end"),
