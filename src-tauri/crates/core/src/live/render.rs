@@ -46,7 +46,7 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
         streamline: state.streamline.clone().unwrap_or_default(),
         preferences: preferences.clone(),
         steps: steps(state, chosen.as_ref(), evaluation),
-        handsets: judged.iter().map(|judged| row(judged, &request)).collect(),
+        handsets: judged.iter().map(row).collect(),
         chosen,
         absent: state
             .backups
@@ -70,6 +70,8 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
 /// A handset's checks, and what Prepare would do to it.
 struct Judged<'a> {
     connection: &'a Connection,
+    /// The roster's, if the team has given it one.
+    name: String,
     evaluation: Evaluation,
     prepare: Option<Fix>,
 }
@@ -91,8 +93,10 @@ impl<'a> Judged<'a> {
         let prepare = untried
             .filter(|verdict| *verdict != Verdict::Blocked)
             .and_then(|_| fix(facts, FixAction::Prepare, preferences));
+        let in_roster = connection.handset.roster_name(request);
         Self {
             connection,
+            name: in_roster.unwrap_or_else(|| connection.name()),
             evaluation,
             prepare,
         }
@@ -103,11 +107,12 @@ fn graphics(facts: &Facts) -> Option<GpuSummary> {
     Some(GpuSummary::of(facts.gpu.as_ref()?.known(), facts.android()))
 }
 
-fn row(judged: &Judged, request: &Request) -> HandsetRow {
+fn row(judged: &Judged) -> HandsetRow {
     let Judged {
         connection,
         evaluation,
         prepare,
+        ..
     } = judged;
     let (handset, facts, journal) = (
         &connection.handset,
@@ -122,10 +127,7 @@ fn row(judged: &Judged, request: &Request) -> HandsetRow {
     let reason = Check::most_pressing(&evaluation.checks);
     HandsetRow {
         listed: ListedRow::new(handset.id.clone(), handset.row()),
-        name: connection
-            .handset
-            .roster_name(request)
-            .unwrap_or_else(|| connection.name()),
+        name: judged.name.clone(),
         is_wireless: handset.row().is_wireless(),
         is_online: connection.is_online(),
         android: facts.identity().map(|identity| identity.release.clone()),
@@ -172,10 +174,7 @@ fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chos
     let serial = connection.handset.row().serial.clone();
     Chosen {
         id: Some(connection.handset.id.clone()),
-        name: connection
-            .handset
-            .roster_name(request)
-            .unwrap_or_else(|| connection.name()),
+        name: judged.name.clone(),
         is_online: connection.is_online(),
         verdict: judged.evaluation.verdict(),
         busy: connection.busy,

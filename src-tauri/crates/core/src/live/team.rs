@@ -42,16 +42,16 @@ impl Live {
     /// What was last read of the handsets with these ids. With none, the whole Bench.
     pub fn report(&self, ids: &[String], demo: bool) -> Report {
         let mut handsets = self.reports();
-        let state = self.state();
+        // An absentee is read from the disk, which must not hold up every poller.
+        let (request, host, missing) = {
+            let state = self.state();
+            (state.request(), state.host_checks(), missing(&state))
+        };
         match ids {
-            [] => handsets.extend(
-                missing(&state)
-                    .iter()
-                    .map(|entry| self.engine().absentee(entry)),
-            ),
+            [] => handsets.extend(missing.iter().map(|entry| self.engine().absentee(entry))),
             _ => handsets.retain(|handset| ids.contains(&handset.id)),
         }
-        Report::new(&state.request(), state.host_checks(), handsets, demo)
+        Report::new(&request, host, handsets, demo)
     }
 }
 

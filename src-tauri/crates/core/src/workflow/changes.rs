@@ -1,6 +1,9 @@
 //! Listing, restoring and forgetting changes, on handsets that are here and that are not.
 
-use std::time::Duration;
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    time::Duration,
+};
 
 use serde::Serialize;
 use tokio::time::{Instant, sleep};
@@ -262,6 +265,7 @@ impl Engine {
     pub async fn stop_capture(&self, handset: &Handset) -> Result<()> {
         const PATIENCE: Duration = Duration::from_secs(5);
         let device = handset.device()?;
+        let mut apps_by_user = HashMap::new();
         for process in processes::of_gatord(device).await? {
             if processes::terminate(device, &process, None)
                 .await?
@@ -270,9 +274,14 @@ impl Engine {
                 continue;
             }
             // Inside an app it runs as that app's user, and only `run-as` of that app may end it.
-            let dump = packages::dump(device).await?;
-            let apps = packages::debuggable(device, dump, process.android_user()).await?;
-            for app in &apps {
+            let user = process.android_user();
+            let apps = match apps_by_user.entry(user) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(
+                    packages::debuggable(device, packages::dump(device).await?, user).await?,
+                ),
+            };
+            for app in apps {
                 if processes::terminate(device, &process, Some(app))
                     .await?
                     .succeeded()
