@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::Result;
 use futures_util::future::try_join_all;
 use nxready_core::host::DataFolder;
-use nxready_core::journal::{OnConflict, Outcome, Session, Setting};
+use nxready_core::journal::{OnConflict, Outcome, Session, Setting, Term};
 use nxready_core::workflow::Engine;
 use nxready_e2e::{PATIENCE, wait_for};
 use tempfile::TempDir;
@@ -49,7 +49,11 @@ impl Computer {
     async fn set_mode(&self, mode: &str) -> Result<()> {
         self.in_session(async |session| {
             session
-                .set(Setting::StatisticsMode, Some(mode.into()))
+                .set(
+                    Setting::StatisticsMode,
+                    Some(mode.into()),
+                    Term::UntilRestored,
+                )
                 .await?;
             Ok(())
         })

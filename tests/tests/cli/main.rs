@@ -7,6 +7,9 @@ mod field_replies;
 mod journey;
 mod kills;
 mod measuring;
+#[cfg(unix)]
+mod overlapping;
+mod renumbering;
 mod restoring;
 mod shelf;
 mod team;

@@ -103,3 +103,31 @@ async fn a_shelf_is_prepared_and_restored_together() -> Result<()> {
     assert_eq!(snapshots(), before);
     Ok(())
 }
+
+#[tokio::test]
+async fn preparing_all_spares_a_colleagues_handset_unless_everyone_is_named() -> Result<()> {
+    let desk = Desk::new().await?;
+    expect(
+        desk.colleague()?
+            .call("prepare --mode 1")?
+            .env("USER", "bob"),
+        0,
+    )
+    .await?;
+    let (free, _cable) = desk
+        .rig
+        .plug(profiles::nx_phone().with_serial("FREE"))
+        .await?;
+
+    let report = desk.json("prepare --all", 1).await?;
+    let spared = find(&report["handsets"], "id", desk.cable.serial());
+    assert!(spared["skipped"] == true && text(&spared["error"]["message"]).starts_with("bob"));
+    assert_eq!(
+        (desk.phone.prop(MODE), free.prop(MODE)),
+        ("1".into(), "2".into())
+    );
+
+    desk.run("prepare --all --everyone", 0).await?;
+    assert_eq!(desk.phone.prop(MODE), "2");
+    Ok(())
+}

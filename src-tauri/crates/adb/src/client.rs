@@ -1,11 +1,17 @@
 //! Requests that the server answers itself.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
 use tokio::sync::Semaphore;
 
 use crate::{
-    Connector, DeviceRow, Error, Result, Stream, Transport, parse_devices,
+    Connector, DeviceRow, Error, Result, Stream, Transport,
+    connector::connect,
+    parse_devices,
+    run::Run,
     wire::{read_reply, request, within},
 };
 
@@ -19,6 +25,8 @@ pub struct Client {
     connector: Arc<dyn Connector>,
     timeout: Duration,
     pub(crate) sockets: Arc<Semaphore>,
+    /// The last run of the server that gave a list.
+    run: Arc<Mutex<Option<Run>>>,
 }
 
 impl Client {
@@ -27,6 +35,7 @@ impl Client {
             connector,
             timeout,
             sockets: Arc::new(Semaphore::new(MAX_COMMANDS)),
+            run: Arc::default(),
         }
     }
 
@@ -47,19 +56,48 @@ impl Client {
     }
 
     pub async fn devices(&self) -> Result<Vec<DeviceRow>> {
-        Ok(parse_devices(&self.ask("host:devices-l").await?))
+        let (run, rows) = self.list().await?;
+        Ok(run.claim(&rows))
+    }
+
+    /// The run of the server that answers now, with its rows.
+    async fn list(&self) -> Result<(Run, Arc<[DeviceRow]>)> {
+        let known = self.last_run().clone();
+        if let Some(run) = &known {
+            match run.list().await {
+                Err(Error::ServerRestarted) => {}
+                rows => return Ok((run.clone(), rows?)),
+            }
+        }
+        let run = {
+            let mut last = self.last_run();
+            // Another caller may have moved on already, and equal rows must stay equal.
+            last.take_if(|last| Some(&*last) == known.as_ref());
+            let follow = || Run::follow(self.connector.clone(), self.timeout);
+            last.get_or_insert_with(follow).clone()
+        };
+        let rows = run.list().await?;
+        Ok((run, rows))
+    }
+
+    fn last_run(&self) -> MutexGuard<'_, Option<Run>> {
+        self.run.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub async fn track_devices(&self) -> Result<Tracker> {
+        let (run, _) = self.list().await?;
         let stream = within(self.timeout, async {
             match self.open("host:track-devices-l").await {
                 // Servers before version 40 have only the short form.
                 Err(Error::Refused(_)) => self.open("host:track-devices").await,
                 opened => opened,
             }
-        });
+        })
+        .await?;
+        run.list().await?;
         Ok(Tracker {
-            stream: stream.await?,
+            stream,
+            run,
             first_deadline: Some(self.timeout),
         })
     }
@@ -81,14 +119,7 @@ impl Client {
     }
 
     pub(crate) async fn open(&self, service: &str) -> Result<Box<dyn Stream>> {
-        let mut stream = self
-            .connector
-            .connect()
-            .await
-            .map_err(|cause| Error::NoServer {
-                address: self.address(),
-                cause: cause.kind().to_string(),
-            })?;
+        let mut stream = connect(&*self.connector).await?;
         request(&mut stream, service).await?;
         Ok(stream)
     }
@@ -97,6 +128,7 @@ impl Client {
 /// The device list as the server pushes it: once at the start, then on each change.
 pub struct Tracker {
     stream: Box<dyn Stream>,
+    run: Run,
     first_deadline: Option<Duration>,
 }
 
@@ -105,8 +137,12 @@ impl Tracker {
     pub async fn next(&mut self) -> Result<Vec<DeviceRow>> {
         let list = match self.first_deadline.take() {
             Some(limit) => within(limit, read_reply(&mut self.stream)).await,
-            None => read_reply(&mut self.stream).await,
+            None => tokio::select! {
+                biased;
+                list = read_reply(&mut self.stream) => list,
+                () = self.run.ended() => Err(Error::ServerRestarted),
+            },
         };
-        Ok(parse_devices(&list?))
+        Ok(self.run.claim(&parse_devices(&list?)))
     }
 }

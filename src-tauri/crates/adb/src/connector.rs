@@ -4,6 +4,8 @@ use std::{io, pin::Pin};
 
 use tokio::io::{AsyncRead, AsyncWrite};
 
+use crate::{Error, Result};
+
 /// One connection to the server, good for one service.
 pub trait Stream: AsyncRead + AsyncWrite + Send + Sync + Unpin {}
 
@@ -16,4 +18,11 @@ pub trait Connector: Send + Sync {
 
     /// Where the server is, for messages.
     fn describe(&self) -> String;
+}
+
+pub(crate) async fn connect(connector: &dyn Connector) -> Result<Box<dyn Stream>> {
+    connector.connect().await.map_err(|cause| Error::NoServer {
+        address: connector.describe(),
+        cause: cause.kind().to_string(),
+    })
 }

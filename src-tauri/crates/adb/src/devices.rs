@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::run::Run;
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct DeviceRow {
     /// Any text: it may hold spaces, and two rows may share it.
@@ -10,6 +12,8 @@ pub struct DeviceRow {
     pub model: Option<String>,
     /// Valid until the handset is unplugged or the server restarts.
     pub transport_id: Option<u64>,
+    /// The server that listed it. Rows of two runs are never equal.
+    pub(crate) run: Option<Run>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -120,6 +124,7 @@ fn parse_row(line: &str) -> DeviceRow {
             .filter(|model| !model.is_empty())
             .map(str::to_owned),
         transport_id: field("transport_id:").and_then(|id| id.parse().ok()),
+        run: None,
     }
 }
 
@@ -176,6 +181,7 @@ mod tests {
                 state: DeviceState::Device,
                 model: Some("Fold_9".into()),
                 transport_id: Some(7),
+                run: None,
             }
         );
     }

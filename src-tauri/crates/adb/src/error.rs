@@ -12,6 +12,9 @@ pub enum Error {
     /// The stream ended early, so a command may or may not have run.
     #[error("the connection closed before the reply was complete")]
     Disconnected,
+    /// The server that listed the handset has gone, and its successor numbers handsets afresh.
+    #[error("the adb server has restarted")]
+    ServerRestarted,
     /// `heard` is the start of whatever arrived before the deadline, such as a password prompt.
     #[error("no reply within {} s", after.as_secs_f32())]
     Timeout { after: Duration, heard: String },

@@ -10,6 +10,7 @@ mod connector;
 mod devices;
 mod error;
 mod quote;
+mod run;
 mod shell;
 mod sync;
 mod transport;

@@ -20,8 +20,7 @@ const EXIT_MARK: &str = ":exit-code:";
 #[derive(Clone)]
 pub struct Transport {
     client: Client,
-    serial: String,
-    id: Option<u64>,
+    row: DeviceRow,
     lanes: Arc<Semaphore>,
 }
 
@@ -29,8 +28,7 @@ impl Transport {
     pub(crate) fn new(client: Client, row: &DeviceRow) -> Self {
         Self {
             client,
-            serial: row.serial.clone(),
-            id: row.transport_id,
+            row: row.clone(),
             lanes: Arc::new(Semaphore::new(MAX_COMMANDS_AT_ONCE)),
         }
     }
@@ -149,12 +147,13 @@ impl Transport {
 
     /// True only when the server says so: Android 6 and older.
     pub async fn lacks_shell_v2(&self) -> bool {
-        let service = match self.id {
+        let service = match self.row.transport_id {
             Some(id) => format!("host-transport-id:{id}:features"),
-            None => format!("host-serial:{}:features", self.serial),
+            None => format!("host-serial:{}:features", self.row.serial),
         };
         let features = self.client.ask(&service).await;
         features.is_ok_and(|list| !list.split(',').any(|feature| feature == "shell_v2"))
+            && self.confirm_row().await.is_ok()
     }
 
     async fn open_shell(&self, command: &str) -> Result<ShellSession> {
@@ -165,13 +164,35 @@ impl Transport {
 
     pub(crate) async fn open(&self, service: &str) -> Result<Box<dyn Stream>> {
         // A serial may repeat or hold anything, so it serves only where the server has no ids.
-        let switch = match self.id {
+        let switch = match self.row.transport_id {
             Some(id) => format!("host:transport-id:{id}"),
-            None => format!("host:transport:{}", self.serial),
+            None => format!("host:transport:{}", self.row.serial),
         };
-        let mut stream = self.client.open(&switch).await?;
+        let switched = self.client.open(&switch).await;
+        // Even a refusal may be another handset's. Nothing has reached any handset so far.
+        if matches!(switched, Ok(_) | Err(Error::Refused(_))) {
+            self.confirm_row().await?;
+        }
+        let mut stream = switched?;
         request(&mut stream, service).await?;
         Ok(stream)
+    }
+
+    /// Fails unless the sockets opened so far reached the server that gave us our transport id.
+    async fn confirm_row(&self) -> Result<()> {
+        let Some(run) = &self.row.run else {
+            return Ok(());
+        };
+        // A relay that dials the server anew for each request hides a restart from `run`.
+        let has_our_id = |other: &DeviceRow| {
+            other.transport_id.is_some()
+                && other.transport_id == self.row.transport_id
+                && other.serial != self.row.serial
+        };
+        match run.list().await?.iter().any(has_our_id) {
+            true => Err(Error::ServerRestarted),
+            false => Ok(()),
+        }
     }
 
     /// Waits for room on this handset and at the server. Deadlines start after this wait.

@@ -103,6 +103,14 @@ pub fn verdict(verdict: Verdict) -> (Status, &'static str) {
 
 /// The verdict and the next step.
 pub fn conclusion(page: &mut Page, report: &HandsetReport, goal: Goal) {
+    if report.skipped {
+        page.conclusion(
+            Status::Warn,
+            "Skipped",
+            "someone else is using this handset.",
+        );
+        return;
+    }
     let is_troubled = report.error.is_some() || !report.damage.is_empty();
     if is_troubled && report.verdict < Verdict::Unknown {
         page.conclusion(

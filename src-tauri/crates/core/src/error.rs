@@ -139,6 +139,13 @@ impl Error {
                 ),
                 RECONNECT,
             ),
+            Adb::ServerRestarted => (
+                ErrorKind::Disconnected,
+                format!(
+                    "The adb server restarted before {subject}, so the connection to the handset ended."
+                ),
+                "Try again. Android Studio, or an adb of another version, restarts the server without asking.",
+            ),
             Adb::Disconnected => (
                 ErrorKind::Disconnected,
                 format!("The connection was lost during {subject}."),

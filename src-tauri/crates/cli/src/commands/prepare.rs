@@ -5,6 +5,7 @@ use std::{cell::RefCell, ffi::OsString};
 use nxready_core::{
     Result,
     checks::{Mode, Request},
+    journal::Term,
     workflow::{Handset, HandsetReport, LaunchReport, Prepared, Wishes, worst_exit_code},
 };
 
@@ -39,6 +40,9 @@ pub struct Args {
     /// Test whether adb may write settings, as Streamline must, even if nothing else is to change
     #[arg(long)]
     test_settings: bool,
+    /// With --all, also the handsets on which someone else has a change open
+    #[arg(long, requires = "all")]
+    everyone: bool,
     /// Restart the app afterwards, so that it picks up the mode
     #[arg(long)]
     launch: bool,
@@ -116,6 +120,12 @@ impl Args {
             keep_awake: self.keep_awake,
             clear_layers: self.clear_layers,
             test_settings: self.test_settings,
+            spare_others: self.survey.all && !self.everyone,
+            term: if self.command.is_empty() {
+                Term::UntilRestored
+            } else {
+                Term::ThisRun
+            },
             ..Wishes::for_goal(request.goal, self.mode)
         };
         let mut prepared = session

@@ -4,7 +4,7 @@ use std::fmt;
 
 use nxready_adb::Output;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Result, text::shorten};
@@ -12,7 +12,7 @@ use crate::{Result, text::shorten};
 const MAX_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Evidence {
     /// As it would be typed on this computer.
     pub command: String,

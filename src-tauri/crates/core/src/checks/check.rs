@@ -1,7 +1,7 @@
 //! The one result type that feeds the wizard, the terminal and every report.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::EnumIter;
 use ts_rs::TS;
 
@@ -22,7 +22,19 @@ pub struct Check {
 
 /// In the order of the wizard's steps.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS, JsonSchema, EnumIter,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    TS,
+    JsonSchema,
+    EnumIter,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum CheckId {

@@ -91,7 +91,7 @@ pub struct Facts {
     pub screen_timeout: Option<Reading<Timeout>>,
     /// A settings write has been seen to work.
     pub are_settings_writable: bool,
-    /// Fixes that were tried and failed. Each stands in for its check until that is met.
+    /// What the handset has refused since it started. Each stands in for its check until that is met.
     pub failed_fixes: BTreeMap<CheckId, Check>,
 }
 

@@ -46,10 +46,10 @@ pub fn evaluate(
             false => Some(id.skip("This needs a working connection to the handset.")),
         };
         match (check, facts.failed_fixes.get(&id)) {
-            // A pass normally shows that the trouble is over, but this one goes by the brand alone.
+            // Any other check shows by itself that the trouble is over, but this one goes by the brand.
             (Some(check), Some(failure))
-                if check.status > Status::Pass
-                    || check.status == Status::Pass && id == CheckId::Permissions =>
+                if check.status == Status::Todo
+                    || check.status != Status::Skip && id == CheckId::Permissions =>
             {
                 evaluation.checks.push(failure.clone());
             }
@@ -70,6 +70,15 @@ pub fn evaluate(
         }
     }
     evaluation
+}
+
+/// Whether the handset is blocked by more than a refusal, which may always be tried again.
+pub fn is_beyond_preparing(row: &DeviceRow, facts: &Facts, request: &Request) -> bool {
+    let untried = Facts {
+        failed_fixes: Default::default(),
+        ..facts.clone()
+    };
+    evaluate(row, &untried, request, HostSystem::CURRENT).verdict() == Some(Verdict::Blocked)
 }
 
 fn one(id: CheckId, facts: &Facts, request: &Request) -> Option<Check> {

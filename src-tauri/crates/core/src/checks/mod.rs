@@ -21,5 +21,5 @@ mod system;
 
 pub use check::{Check, CheckId, Status, Verdict};
 pub use facts::{Facts, Request, Target, Workload};
-pub use handset::{Evaluation, evaluate};
+pub use handset::{Evaluation, evaluate, is_beyond_preparing};
 pub use statistics::Mode;

@@ -1,4 +1,5 @@
-//! This computer's copies: `journals/HANDSET.ID.json` in the data folder.
+//! This computer's copies: `journals/HANDSET.ID.json` in the data folder. One that seems to be
+//! over, on evidence that may be a twin's, sleeps in `dormant/` instead (rule 12).
 
 use std::{
     fs, io,
@@ -13,6 +14,9 @@ use crate::{
     Error, Result,
     host::{self, DataFolder},
 };
+
+const AWAKE: &str = "journals";
+const DORMANT: &str = "dormant";
 
 /// Every change that the journal makes to this computer's files, so tests can break each one.
 pub trait Disk: Send + Sync {
@@ -58,12 +62,9 @@ impl Backups {
         }
     }
 
-    fn folder(&self) -> PathBuf {
-        self.root.join("journals")
-    }
-
     pub fn path(&self, handset: &HandsetMark, journal_id: &str) -> PathBuf {
-        self.folder()
+        self.root
+            .join(AWAKE)
             .join(format!("{}.{journal_id}.json", key(handset)))
     }
 
@@ -75,15 +76,32 @@ impl Backups {
 
     /// The file's name says whose it is, as a damaged file's contents can't.
     pub fn of(&self, handset: &HandsetMark) -> Result<Vec<BackupFile>> {
-        self.starting_with(&format!("{}.", key(handset)))
+        let prefix = format!("{}.", key(handset));
+        let mut files = self.starting_with(AWAKE, &prefix)?;
+        files.extend(self.starting_with(DORMANT, &prefix)?);
+        Ok(files)
     }
 
+    /// Those that are not dormant.
     pub fn all(&self) -> Result<Vec<BackupFile>> {
-        self.starting_with("")
+        self.starting_with(AWAKE, "")
     }
 
-    fn starting_with(&self, prefix: &str) -> Result<Vec<BackupFile>> {
-        let folder = self.folder();
+    /// Where the backup at `path` belongs.
+    pub fn place(&self, path: &Path, is_dormant: bool) -> PathBuf {
+        self.root
+            .join(if is_dormant { DORMANT } else { AWAKE })
+            .join(backup_id(path))
+    }
+
+    pub fn move_to(&self, from: &Path, to: &Path) -> Result<()> {
+        self.disk
+            .rename(from, to)
+            .map_err(|error| Error::storage("move", from, &error))
+    }
+
+    fn starting_with(&self, folder: &str, prefix: &str) -> Result<Vec<BackupFile>> {
+        let folder = self.root.join(folder);
         let listed =
             fs::read_dir(&folder).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
         let mut paths: Vec<PathBuf> = match listed {
@@ -129,11 +147,14 @@ impl Backups {
             .root
             .join("set-aside")
             .join(format!("{name}.{}.json", unique_suffix()));
-        self.disk
-            .rename(path, &to)
-            .map_err(|error| Error::storage("move", path, &error))?;
+        self.move_to(path, &to)?;
         Ok(to)
     }
+}
+
+pub(super) fn is_dormant(path: &Path) -> bool {
+    path.parent()
+        .is_some_and(|folder| folder.ends_with(DORMANT))
 }
 
 pub(super) fn backup_id(path: &Path) -> String {

@@ -14,7 +14,7 @@ const VERSION: u64 = 1;
 pub(super) const MAX_FILE_BYTES: usize = 1 << 20;
 /// Quoted for the shell, a value of this size still fits one adb request.
 pub(super) const MAX_VALUE_BYTES: usize = 8 << 10;
-const MAX_ENTRIES: usize = 100;
+pub(super) const MAX_ENTRIES: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Journal {
@@ -26,6 +26,9 @@ pub struct Journal {
     pub(super) settings_writable: bool,
     /// Oldest first.
     pub(super) entries: Vec<Entry>,
+    /// Oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) holds: Vec<Hold>,
     /// Catches damage that leaves the JSON valid, which would restore a wrong value.
     checksum: String,
 }
@@ -52,6 +55,22 @@ pub(super) struct Entry {
     pub ours: Vec<Value>,
     pub boot_id: String,
     pub by: Stamp,
+    /// In a backup only: the boots on which it was seen to be over, and which may be a twin's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub over_on: Vec<String>,
+}
+
+/// A run that needs a setting until it ends, and will then set it back (rule 10).
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Hold {
+    pub id: String,
+    #[serde(flatten, with = "named")]
+    pub setting: Setting,
+    /// What it is to give back: what it found, or what an earlier run left for it to give back.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub found: Value,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub needs: Value,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
@@ -119,6 +138,7 @@ impl Entry {
             ours: Vec::new(),
             boot_id: boot_id.into(),
             by,
+            over_on: Vec::new(),
         }
     }
 
@@ -135,11 +155,26 @@ impl Entry {
     }
 
     fn is_writable(&self) -> bool {
-        let is_writable = |value: &Value| match value {
-            Some(text) => text.len() <= MAX_VALUE_BYTES && !text.contains('\0'),
-            None => !self.setting.is_property(),
-        };
-        !self.ours.is_empty() && self.ours.iter().chain([&self.before]).all(is_writable)
+        let mut values = self.ours.iter().chain([&self.before]);
+        !self.ours.is_empty() && values.all(|value| can_have(self.setting, value))
+    }
+}
+
+fn can_have(setting: Setting, value: &Value) -> bool {
+    match value {
+        Some(text) => text.len() <= MAX_VALUE_BYTES && !text.contains('\0'),
+        None => !setting.is_property(),
+    }
+}
+
+impl Hold {
+    pub fn new(setting: Setting, found: Value, needs: Value) -> Self {
+        Self {
+            id: new_id(),
+            setting,
+            found,
+            needs,
+        }
     }
 }
 
@@ -152,6 +187,7 @@ impl Journal {
             opened,
             settings_writable: false,
             entries: Vec::new(),
+            holds: Vec::new(),
             checksum: String::new(),
         }
     }
@@ -194,7 +230,13 @@ impl Journal {
             (1..=32).contains(&self.id.len()) && self.id.chars().all(|c| c.is_ascii_hexdigit());
         if self.version != VERSION || !is_id {
             Some("its version or id is not valid")
-        } else if self.entries.len() > MAX_ENTRIES || !self.entries.iter().all(Entry::is_writable) {
+        } else if self.entries.len() > MAX_ENTRIES
+            || !self.entries.iter().all(Entry::is_writable)
+            || !self
+                .holds
+                .iter()
+                .all(|hold| can_have(hold.setting, &hold.found))
+        {
             Some("it holds a value that no setting can have")
         } else if self.checksum != self.checksum_of_entries() {
             Some("its checksum does not match its entries")
@@ -235,8 +277,20 @@ impl Journal {
         Self { handset, ..self }
     }
 
-    pub(super) fn with_entries(self, entries: Vec<Entry>) -> Self {
-        Self { entries, ..self }
+    pub(super) fn emptied(self) -> Self {
+        Self {
+            entries: Vec::new(),
+            holds: Vec::new(),
+            ..self
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.holds.is_empty()
+    }
+
+    pub(super) fn is_held(&self, setting: Setting) -> bool {
+        self.holds.iter().any(|hold| hold.setting == setting)
     }
 
     pub(super) fn entry(&self, setting: Setting) -> Option<&Entry> {

@@ -1,84 +1,20 @@
 //! Both copies of a handset's journal, read together and kept in step.
 
-use std::path::{Path, PathBuf};
-
-use schemars::JsonSchema;
-use serde::Serialize;
-use ts_rs::TS;
+use std::path::Path;
 
 use super::{
-    Journals,
+    Damage, Journals,
     backups::{BackupFile, backup_id},
-    format::{Entry, Fault, HandsetMark, Journal},
+    copy::HostCopy,
+    format::{Entry, HandsetMark, Journal},
     on_handset,
     standing::Source,
     twins::without_twins,
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Result,
     android::{Device, Identity},
 };
-
-/// A journal file that can't be used. It is never overwritten or guessed at.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
-pub struct Damage {
-    pub path: String,
-    pub is_on_handset: bool,
-    pub finding: String,
-    pub remedy: String,
-    /// Whether the other copy is whole, so that a forced restore can use it.
-    pub has_other_copy: bool,
-}
-
-impl Damage {
-    pub(super) fn new(
-        path: String,
-        is_on_handset: bool,
-        fault: &Fault,
-        has_other_copy: bool,
-    ) -> Self {
-        let (this, other) = match is_on_handset {
-            true => ("on the handset", "This computer's backup"),
-            false => ("on this computer", "The handset's own copy"),
-        };
-        let update = if matches!(fault, Fault::Newer(_)) {
-            "Update NX Ready if you can. "
-        } else {
-            ""
-        };
-        let remedy = match has_other_copy {
-            true => format!(
-                "{update}{other} is whole: restore from it (`nxready restore --force`), or set both aside and restore nothing (`nxready changes --forget`)."
-            ),
-            false => format!(
-                "{update}There is no other copy here. Restore from the computer that prepared the handset, or by hand from what the file still shows, then set the file aside (`nxready changes --forget`)."
-            ),
-        };
-        Self {
-            finding: format!("The journal {this}, {path}, {fault}."),
-            path,
-            is_on_handset,
-            remedy,
-            has_other_copy,
-        }
-    }
-
-    pub fn to_error(&self) -> Error {
-        let message = format!(
-            "{} The file is untouched, and NX Ready changes nothing on this handset until that is settled.",
-            self.finding
-        );
-        Error::new(ErrorKind::DamagedJournal, message, &self.remedy)
-    }
-}
-
-/// A backup, as it is on the disk and as it should be.
-pub(super) struct HostCopy {
-    pub path: PathBuf,
-    stored: Option<Journal>,
-    /// The entries that the handset's journal lacks.
-    strays: Vec<Entry>,
-}
 
 pub(super) struct Ledger {
     /// The handset's journal, or a new one.
@@ -112,11 +48,7 @@ impl Ledger {
                 has_backup,
             ));
         }
-        let mut copies = vec![HostCopy {
-            path: own_path,
-            stored: None,
-            strays: Vec::new(),
-        }];
+        let mut copies = vec![HostCopy::unwritten(own_path)];
         for BackupFile {
             path,
             journal: stored,
@@ -129,21 +61,10 @@ impl Ledger {
                     &fault,
                     on_handset.is_some(),
                 )),
-                Ok(stored) => {
-                    let is_stray =
-                        |entry: &&Entry| journal.entries.iter().all(|own| own.id != entry.id);
-                    let strays = stored.entries.iter().filter(is_stray).cloned().collect();
-                    let copy = HostCopy {
-                        path,
-                        stored: Some(stored),
-                        strays,
-                    };
-                    if copy.path == copies[0].path {
-                        copies[0] = copy
-                    } else {
-                        copies.push(copy)
-                    }
+                Ok(stored) if stored.id == journal.id => {
+                    copies[0] = HostCopy::new(path, stored, &journal)
                 }
+                Ok(stored) => copies.push(HostCopy::new(path, stored, &journal)),
             }
         }
         let mut ledger = Self {
@@ -158,38 +79,38 @@ impl Ledger {
 
     /// Newest first. What only a backup has is older than anything on the handset.
     pub fn entries(&self) -> Vec<(Entry, Source)> {
-        let strays = self
-            .strays()
-            .into_iter()
-            .map(|entry| (entry.clone(), Source::BackupOnly));
         let own = self
             .journal
             .entries
             .iter()
             .map(|entry| (entry.clone(), Source::Handset));
-        strays.chain(own).rev().collect()
+        self.strays().into_iter().chain(own).rev().collect()
     }
 
     /// What only a backup has, oldest first.
     ///
-    /// A backup from another boot may be that of a twin which was wiped and restarted. So it comes
-    /// before those from this boot whatever its time, and is passed over where it doesn't lead up
-    /// to them.
-    fn strays(&self) -> Vec<&Entry> {
-        let of_boot = |is_this_boot: bool| {
-            let is_of_it = |copy: &&HostCopy| {
-                let boot_id = copy.stored().map(|stored| &stored.handset.boot_id);
-                is_this_boot == (boot_id == Some(&self.journal.handset.boot_id))
-            };
-            let copies = self.copies.iter().filter(is_of_it);
-            let mut strays: Vec<&Entry> = copies.flat_map(|copy| &copy.strays).collect();
-            strays.sort_by_key(|entry| entry.by.at);
+    /// A doubtful backup may be that of a twin. So it comes before the others whatever its time,
+    /// and is passed over where it doesn't lead up to them.
+    fn strays(&self) -> Vec<(Entry, Source)> {
+        let those = |are_doubtful: bool, source: Source| {
+            let copies = self
+                .copies
+                .iter()
+                .filter(|copy| copy.is_doubtful == are_doubtful);
+            let strays = copies.flat_map(|copy| &copy.strays);
+            let mut strays: Vec<_> = strays.map(|entry| (entry.clone(), source)).collect();
+            strays.sort_by_key(|(entry, _)| entry.by.at);
             strays
         };
-        let (mut doubtful, certain) = (of_boot(false), of_boot(true));
-        doubtful.retain(|stray| {
-            let next = certain.iter().find(|next| next.setting == stray.setting);
-            next.is_none_or(|next| stray.is_ours(&next.before))
+        let (mut doubtful, certain) = (
+            those(true, Source::DoubtfulBackup),
+            those(false, Source::Backup),
+        );
+        doubtful.retain(|(stray, _)| {
+            let next = certain
+                .iter()
+                .find(|(next, _)| next.setting == stray.setting);
+            next.is_none_or(|(next, _)| stray.is_ours(&next.before))
         });
         [doubtful, certain].concat()
     }
@@ -200,7 +121,10 @@ impl Ledger {
             .entries
             .retain(|other| other.setting != entry.setting);
         self.remove(&entry.id);
-        self.journal.entries.push(entry);
+        self.journal.entries.push(Entry {
+            over_on: Vec::new(),
+            ..entry
+        });
         self.drop_superseded();
     }
 
@@ -243,50 +167,25 @@ impl Ledger {
         match &self.on_handset {
             Some(stored) => {
                 stored.entries != self.journal.entries
-                    || stored.entries.is_empty()
+                    || stored.holds != self.journal.holds
+                    || stored.is_empty()
                     || stored.settings_writable != self.journal.settings_writable
             }
-            None => !self.journal.entries.is_empty(),
+            None => !self.journal.is_empty(),
         }
     }
 
-    pub fn are_backups_stale(&self) -> bool {
-        (0..self.copies.len()).any(|index| self.backup_due(index).is_some())
+    pub fn are_backups_stale(&self, journals: &Journals) -> bool {
+        let is_stale = |copy: &HostCopy| copy.due(&self.journal, &journals.backups).is_some();
+        self.copies.iter().any(is_stale)
     }
 
     pub fn save_backups(&mut self, journals: &Journals) -> Result<()> {
-        for index in 0..self.copies.len() {
-            if let Some(due) = self.backup_due(index) {
-                journals.backups.save(&self.copies[index].path, &due)?;
-                self.copies[index].stored = Some(due).filter(|due| !due.entries.is_empty());
+        for copy in &mut self.copies {
+            if let Some(due) = copy.due(&self.journal, &journals.backups) {
+                copy.save(due, &journals.backups)?;
             }
         }
         Ok(())
-    }
-
-    /// What a backup should hold, if that differs from what it does.
-    fn backup_due(&self, index: usize) -> Option<Journal> {
-        let copy = &self.copies[index];
-        let mut due = if index == 0 {
-            self.journal.clone()
-        } else {
-            copy.stored.clone()?.with_entries(Vec::new())
-        };
-        due.entries.splice(..0, copy.strays.iter().cloned());
-        let is_current = match &copy.stored {
-            Some(stored) => {
-                !due.entries.is_empty()
-                    && stored.entries == due.entries
-                    && stored.handset.boot_id == due.handset.boot_id
-            }
-            None => due.entries.is_empty(),
-        };
-        (!is_current).then_some(due)
-    }
-}
-
-impl HostCopy {
-    pub fn stored(&self) -> Option<&Journal> {
-        self.stored.as_ref()
     }
 }

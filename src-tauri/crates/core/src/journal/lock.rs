@@ -46,7 +46,8 @@ enum HandsetLock {
 
 pub(super) struct Locks {
     handset: HandsetLock,
-    _host: HostLock,
+    /// `None` where the data folder is full or read-only, which must not stop a restore.
+    _host: Option<HostLock>,
 }
 
 impl Locks {
@@ -55,9 +56,9 @@ impl Locks {
         let patience = lease(device) + Duration::from_secs(5);
         let deadline = Instant::now() + patience;
         let host = loop {
-            match HostLock::try_take(host_lock)? {
-                Some(lock) => break lock,
-                None => wait_for_turn(deadline, patience).await?,
+            match HostLock::try_take(host_lock) {
+                Ok(None) => wait_for_turn(deadline, patience).await?,
+                taken => break taken.ok().flatten(),
             }
         };
         loop {
@@ -82,8 +83,7 @@ impl Locks {
         ))
     }
 
-    /// Proves, before a write, that the lock is still ours and the handset still the same one:
-    /// a restarted adb server gives old transport ids to other handsets.
+    /// Proves, before a write, that the lock is still ours, or with none that the handset is the same.
     pub async fn confirm(&mut self, device: &Device, identity: &Identity) -> Result<()> {
         let is_confirmed = match &mut self.handset {
             HandsetLock::Held(session) => renew(session, device).await?.is_ok(),

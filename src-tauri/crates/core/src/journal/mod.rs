@@ -8,12 +8,15 @@
 
 mod backups;
 mod change;
+mod copy;
+mod damage;
 mod format;
 mod ledger;
 mod lock;
 mod on_handset;
 mod restore;
 mod session;
+mod set_back;
 mod setting;
 mod standing;
 mod twins;
@@ -25,10 +28,10 @@ use jiff::Timestamp;
 
 pub use backups::{Disk, RealDisk};
 pub use change::{Change, Outcome};
+pub use damage::Damage;
 pub use format::{Author, Fault, Journal, Stamp};
-pub use ledger::Damage;
 pub use restore::OnConflict;
-pub use session::{Applied, Session};
+pub use session::{Applied, Session, Term};
 pub use setting::{Setting, Value, describe};
 pub use twins::has_record_of;
 pub use view::{Backup, JournalView};

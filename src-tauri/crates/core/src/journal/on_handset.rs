@@ -9,6 +9,7 @@ use crate::{
     android::{Device, Evidence},
 };
 
+const TMP: &str = "/data/local/tmp";
 const FOLDER: &str = "/data/local/tmp/nxready";
 pub(super) const FILE: &str = "/data/local/tmp/nxready/journal.json";
 const DRAFT: &str = "/data/local/tmp/nxready/journal.tmp";
@@ -48,7 +49,12 @@ pub(super) async fn write(device: &Device, journal: &Journal) -> Result<()> {
         pushed.as_ref().map(|()| ""),
     ));
     pushed.map_err(|error| Error::from_adb(&error, "the transfer of its journal"))?;
-    run(device, &format!("sync && mv -f {DRAFT} {FILE} && sync")).await?;
+    let (draft_flushed, folders_flushed) = (flush(&[DRAFT]), flush(&[FOLDER, TMP]));
+    run(
+        device,
+        &format!("{draft_flushed} && mv -f {DRAFT} {FILE} && {folders_flushed}"),
+    )
+    .await?;
     match read(device).await? {
         Some(Ok(stored)) if stored.to_bytes() == bytes => Ok(()),
         _ => Err(refused("it did not read back as it was written")),
@@ -61,7 +67,11 @@ pub(super) async fn has_folder(device: &Device) -> Result<bool> {
 }
 
 pub(super) async fn remove(device: &Device) -> Result<()> {
-    run(device, &format!("rm -f {DRAFT} {FILE} && sync")).await?;
+    run(
+        device,
+        &format!("rm -f {DRAFT} {FILE} && {}", flush(&[FOLDER])),
+    )
+    .await?;
     // This fails if someone has put a file of their own there, which is then theirs to keep.
     device.run(&["rmdir", FOLDER]).await.map(drop)
 }
@@ -69,8 +79,14 @@ pub(super) async fn remove(device: &Device) -> Result<()> {
 /// Moves the journal out of our folder, and returns its new path.
 pub(super) async fn set_aside(device: &Device) -> Result<String> {
     let to = format!("{FOLDER}-set-aside-{}.json", unique_suffix());
-    run(device, &format!("mv -f {FILE} {to} && sync")).await?;
+    run(device, &format!("mv -f {FILE} {to} && {}", flush(&[TMP]))).await?;
     Ok(to)
+}
+
+/// `sync` flushes every file system, which takes seconds after an install. It serves only where
+/// there is no `fsync`: before Android 11.
+fn flush(paths: &[&str]) -> String {
+    format!("{{ fsync {} 2>/dev/null || sync; }}", paths.join(" "))
 }
 
 /// Every word of these lines is a constant of ours, so none needs quoting.

@@ -1,4 +1,4 @@
-//! Putting settings back: all of them, or only what one run changed.
+//! Putting the originals back, or giving them up.
 
 use std::path::Path;
 
@@ -6,10 +6,11 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::{
-    Applied, Change, Outcome, Session,
+    Change, Outcome, Session,
     format::Entry,
     on_handset,
-    standing::{Source, judge},
+    session::Way,
+    standing::{Source, is_over, judge},
 };
 use crate::Result;
 
@@ -44,40 +45,63 @@ impl Session<'_> {
             notes.extend(self.set_aside_damage().await?);
         }
         self.refuse_if_damaged()?;
-        // A computer that can't keep its backup doesn't write to the handset.
-        self.ledger.save_backups(self.journals)?;
+        // A restore overrules the runs in progress, and clears up after those that were killed.
+        self.ledger
+            .journal
+            .holds
+            .retain(|hold| only.is_some_and(|name| hold.setting.name() != name));
 
         let mut entries = self.ledger.entries();
         entries.extend(self.expired.drain(..).map(|entry| (entry, Source::Handset)));
         entries.retain(|(entry, _)| only.is_none_or(|name| entry.setting.name() == name));
         let mut changes: Vec<Change> = Vec::new();
         for (entry, source) in entries {
-            // An older entry means nothing until the newer one for its setting is settled.
-            let is_covered =
-                |change: &Change| change.name == entry.setting.name() && change.outcome.is_open();
-            if source == Source::Handset || !changes.iter().any(is_covered) {
-                let unread = Change::unread(&entry, Outcome::Refused);
-                changes.push(or_refused(
-                    self.restore_entry(entry, source, on_conflict).await,
-                    unread,
-                )?);
-            }
+            let newer = changes
+                .iter()
+                .rfind(|change| change.name == entry.setting.name());
+            let is_alternative = source == Source::DoubtfulBackup && newer.is_some();
+            // An older entry means nothing until the newer one for its setting is settled. But of
+            // two doubtful ones, either may be this handset's.
+            let on_conflict = match newer.is_some_and(|newer| newer.outcome.is_open()) {
+                true if is_alternative => OnConflict::Ask,
+                true if source != Source::Handset => continue,
+                _ => on_conflict,
+            };
+            let unread = Change::unread(&entry, Outcome::Refused);
+            let restored = self
+                .restore_entry(entry, source, on_conflict, is_alternative)
+                .await;
+            changes.extend(
+                restored
+                    .transpose()
+                    .map(|it| or_refused(it, unread))
+                    .transpose()?,
+            );
         }
         self.finish().await?;
+        notes.extend(self.take_warnings());
         Ok(changes)
     }
 
+    /// `None` for an entry that turns out to have no bearing on this handset.
     async fn restore_entry(
         &mut self,
         mut entry: Entry,
         source: Source,
         on_conflict: OnConflict,
-    ) -> Result<Change> {
+        is_alternative: bool,
+    ) -> Result<Option<Change>> {
         let change = self.judge(&entry, source).await?;
+        let is_overruled =
+            is_alternative && on_conflict != OnConflict::Ask && !entry.is_ours(&change.present);
+        if is_overruled || !entry.over_on.is_empty() && is_over(&entry, source, &change) {
+            self.ledger.remove(&entry.id);
+            return Ok(None);
+        }
         match (change.outcome, on_conflict) {
             (Outcome::Open, _) | (Outcome::Conflict, OnConflict::Force) => {
                 let original = entry.before.clone();
-                let moved = self.move_to(&mut entry, &original).await;
+                let moved = self.move_to(&mut entry, &original, Way::Back).await;
                 or_refused(
                     moved.map(|()| change.clone().ending(Outcome::Restored)),
                     change,
@@ -93,73 +117,7 @@ impl Session<'_> {
             }
             _ => Ok(change),
         }
-    }
-
-    /// Rule 10: gives back what these writes found, newest first, where their values still stand.
-    ///
-    /// Changes that were open before them stay open. The session may be a later one.
-    pub async fn set_back(&mut self, applied: &[Applied]) -> Result<Vec<Change>> {
-        self.refuse_if_damaged()?;
-        let mut changes = Vec::new();
-        for applied in applied.iter().rev() {
-            changes.push(or_refused(
-                self.set_back_one(applied).await,
-                applied.to_change(),
-            )?);
-        }
-        self.finish().await?;
-        Ok(changes)
-    }
-
-    async fn set_back_one(&mut self, applied: &Applied) -> Result<Change> {
-        let Applied {
-            setting,
-            found,
-            written,
-            ..
-        } = applied;
-        let open = self.ledger.journal.entry(*setting).cloned();
-        let own = open.clone().filter(|entry| entry.id == applied.entry.id);
-        // Writing the original closed the entry, so there is none to find.
-        let closed_its_entry = *written == applied.entry.before && open.is_none();
-        let source = if own.is_some() || closed_its_entry {
-            Source::Handset
-        } else {
-            Source::BackupOnly
-        };
-        let this_write = Entry {
-            before: found.clone(),
-            ours: vec![written.clone()],
-            ..applied.entry.clone()
-        };
-        let change = self.judge(&this_write, source).await?;
-
-        match (change.outcome, own) {
-            (Outcome::Open, Some(mut entry)) => self.move_to(&mut entry, found).await?,
-            (Outcome::Open, None) => drop(self.set(*setting, found.clone()).await?),
-            (Outcome::Already, Some(mut entry)) if !applied.is_in_doubt => {
-                self.settle(&mut entry, found);
-                return Ok(change);
-            }
-            (Outcome::Conflict, _) if open.is_some_and(|entry| entry.is_ours(&change.present)) => {
-                return Ok(change
-                    .ending(Outcome::Kept)
-                    .because("Another NX Ready has set it since, and that change stays open."));
-            }
-            (Outcome::Conflict, None)
-                if self
-                    .ledger
-                    .entries()
-                    .iter()
-                    .all(|(entry, _)| entry.setting != *setting) =>
-            {
-                return Ok(change
-                    .ending(Outcome::Kept)
-                    .because("It has been restored and set again since, so it is left alone."));
-            }
-            _ => return Ok(change),
-        }
-        Ok(change.ending(Outcome::Restored))
+        .map(Some)
     }
 
     /// Gives up every change without restoring it. The files are set aside, not deleted.
@@ -169,7 +127,7 @@ impl Session<'_> {
             .ledger
             .copies
             .iter()
-            .filter(|copy| copy.stored().is_some())
+            .filter(|copy| copy.stored.is_some())
         {
             notes.push(self.journals.set_aside(&copy.path)?);
         }
@@ -180,7 +138,7 @@ impl Session<'_> {
         Ok(notes)
     }
 
-    async fn judge(&self, entry: &Entry, source: Source) -> Result<Change> {
+    pub(super) async fn judge(&self, entry: &Entry, source: Source) -> Result<Change> {
         let (present, is_capturing) =
             tokio::try_join!(self.read(entry.setting), self.is_capturing(entry.setting))?;
         Ok(judge(
@@ -193,8 +151,8 @@ impl Session<'_> {
     }
 
     /// Our files go last (rule 5).
-    async fn finish(&mut self) -> Result<()> {
-        self.commit().await?;
+    pub(super) async fn finish(&mut self) -> Result<()> {
+        self.commit(Way::Back).await?;
         match self.ledger.on_handset {
             None => self.remove_leftovers().await,
             Some(_) => Ok(()),
@@ -230,7 +188,7 @@ impl Session<'_> {
 }
 
 /// A failure of one setting becomes its outcome. Losing the handset ends the whole attempt.
-fn or_refused(result: Result<Change>, change: Change) -> Result<Change> {
+pub(super) fn or_refused(result: Result<Change>, change: Change) -> Result<Change> {
     match result {
         Err(error) if !error.kind.is_out_of_reach() => Ok(change
             .ending(Outcome::Refused)

@@ -2,7 +2,7 @@
 
 use super::{
     Author, Change, Journals, Outcome, Setting, Stamp, Value, describe,
-    format::{Entry, HandsetMark, MAX_VALUE_BYTES},
+    format::{Entry, HandsetMark, Hold, MAX_ENTRIES, MAX_VALUE_BYTES},
     ledger::Ledger,
     lock::{self, Locks},
     on_handset,
@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-/// A write that was made, with what [`Session::set_back`] needs to take it back.
+/// A write that was made or a value that is held, with what [`Session::set_back`] needs to end it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Applied {
     pub setting: Setting,
@@ -26,9 +26,31 @@ pub struct Applied {
     pub(super) entry: Entry,
     /// The handset never answered, so the write may not have landed, or may land yet.
     pub(super) is_in_doubt: bool,
+    /// The id of its [`Hold`].
+    pub(super) hold: Option<String>,
+}
+
+/// How long a setting is to keep its new value.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Term {
+    #[default]
+    UntilRestored,
+    /// Until this run sets it back. The journal says so, for the runs that overlap this one.
+    ThisRun,
+}
+
+/// Which way a write goes. The way back needs no free space (rule 3).
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    Forward,
+    Back,
 }
 
 impl Applied {
+    /// False for a value that an earlier run wrote, and this one only holds.
+    pub fn is_write(&self) -> bool {
+        self.found != self.written
+    }
     pub fn to_change(&self) -> Change {
         let written = self.written.clone();
         let change = Change::planned(self.setting, self.found.clone(), written.clone());
@@ -112,17 +134,30 @@ impl Session<'_> {
         self.ledger.journal.settings_writable
     }
 
-    /// Gives a setting a value; `None` if it had it already. A write that fails is undone.
+    /// Whether a run in progress will set this back when it ends.
+    pub fn is_held(&self, setting: Setting) -> bool {
+        self.ledger.journal.is_held(setting)
+    }
+
+    /// Gives a setting a value; `None` if there is nothing to set back. A write that fails is undone.
     ///
     /// For [`Setting::Traced`], a running service counts as having the value.
-    pub async fn set(&mut self, setting: Setting, wanted: Value) -> Result<Option<Applied>> {
+    pub async fn set(
+        &mut self,
+        setting: Setting,
+        wanted: Value,
+        term: Term,
+    ) -> Result<Option<Applied>> {
         self.refuse_if_damaged()?;
         let Present {
             value: found,
             is_running,
         } = self.read(setting).await?;
         if found == wanted || is_running {
-            return Ok(None);
+            return match term == Term::ThisRun && self.is_held(setting) {
+                true => self.join_holders(setting, found).await.map(Some),
+                false => Ok(None),
+            };
         }
         if self.is_capturing(setting).await? {
             let message = format!(
@@ -158,13 +193,15 @@ impl Session<'_> {
         };
         entry.boot_id.clone_from(&self.identity.boot_id);
 
-        let moved = self.move_to(&mut entry, &wanted).await;
+        let hold = (term == Term::ThisRun).then(|| self.hold(setting, &found, &wanted));
+        let moved = self.move_to(&mut entry, &wanted, Way::Forward).await;
         let applied = Applied {
             setting,
             found,
             written: wanted,
             entry,
             is_in_doubt: moved.is_err(),
+            hold,
         };
         match moved {
             Ok(()) => {
@@ -179,10 +216,44 @@ impl Session<'_> {
                 self.in_doubt = Some(applied);
                 Err(error)
             }
-            Err(error) => Err(self
-                .undo_failed_write(applied.entry, &applied.found, error)
-                .await),
+            Err(error) => {
+                self.release(&applied);
+                Err(self
+                    .undo_failed_write(applied.entry, &applied.found, error)
+                    .await)
+            }
         }
+    }
+
+    /// Keeps an earlier run from setting back a value that this one needs too.
+    async fn join_holders(&mut self, setting: Setting, value: Value) -> Result<Applied> {
+        let open = self.ledger.journal.entry(setting).cloned();
+        let stamp = self.journals.stamp();
+        let applied = Applied {
+            setting,
+            entry: open.unwrap_or_else(|| {
+                Entry::new(setting, value.clone(), &self.identity.boot_id, stamp)
+            }),
+            hold: Some(self.hold(setting, &value, &value)),
+            found: value.clone(),
+            written: value,
+            is_in_doubt: false,
+        };
+        if let Err(error) = self.commit(Way::Forward).await {
+            self.release(&applied);
+            return Err(error);
+        }
+        Ok(applied)
+    }
+
+    /// Gives the hold's id. The caller commits.
+    fn hold(&mut self, setting: Setting, found: &Value, needs: &Value) -> String {
+        let hold = Hold::new(setting, found.clone(), needs.clone());
+        let (id, holds) = (hold.id.clone(), &mut self.ledger.journal.holds);
+        // Runs that were killed leave theirs until a restore.
+        holds.drain(..holds.len().saturating_sub(MAX_ENTRIES));
+        holds.push(hold);
+        id
     }
 
     /// The write during which the handset went out of reach. It needs setting back like any other.
@@ -204,8 +275,8 @@ impl Session<'_> {
                 return Ok(());
             }
             // The handset may have stored something other than what it was sent. That is ours too.
-            self.record(&mut entry, &value).await?;
-            self.move_to(&mut entry, found).await
+            self.record(&mut entry, &value, Way::Back).await?;
+            self.move_to(&mut entry, found, Way::Back).await
         };
         if let Err(second) = undone.await {
             error.message +=
@@ -216,21 +287,26 @@ impl Session<'_> {
     }
 
     /// Takes a setting to `target` and updates its entry in memory. The caller commits.
-    pub(super) async fn move_to(&mut self, entry: &mut Entry, target: &Value) -> Result<()> {
+    pub(super) async fn move_to(
+        &mut self,
+        entry: &mut Entry,
+        target: &Value,
+        way: Way,
+    ) -> Result<()> {
         let is_traced = entry.setting == Setting::Traced;
         // Rule 7: init ignores any other value, blank too, so stop the service first.
         if is_traced && !matches!(target.as_deref(), Some("0" | "1" | "2")) {
-            self.write(entry, &Some("0".into())).await?;
+            self.write(entry, &Some("0".into()), way).await?;
         }
-        self.write(entry, target).await?;
+        self.write(entry, target, way).await?;
         self.settle(entry, target);
         Ok(())
     }
 
-    async fn write(&mut self, entry: &mut Entry, value: &Value) -> Result<()> {
+    async fn write(&mut self, entry: &mut Entry, value: &Value, way: Way) -> Result<()> {
         // Rule 3. The original needs no record: it is in the entry already.
         if *value != entry.before {
-            self.record(entry, value).await?;
+            self.record(entry, value, way).await?;
         }
         self.confirm_lock().await?;
         let reply = entry.setting.write(self.device, value).await?;
@@ -250,19 +326,28 @@ impl Session<'_> {
         }
     }
 
-    async fn record(&mut self, entry: &mut Entry, value: &Value) -> Result<()> {
+    async fn record(&mut self, entry: &mut Entry, value: &Value, way: Way) -> Result<()> {
         entry.ours.retain(|ours| ours != value);
         entry.ours.push(value.clone());
         self.ledger.put(entry.clone());
-        self.commit().await
+        self.commit(way).await
     }
 
-    /// The setting has read back as `value`, so nothing else counts as ours any more.
+    /// The setting has read back as `value`, so nothing else counts as ours any more, but for what
+    /// a run is to set it back to: by then there may be no room to record that.
     pub(super) fn settle(&mut self, entry: &mut Entry, value: &Value) {
         if *value == entry.before {
             self.ledger.remove(&entry.id);
         } else {
-            entry.ours = vec![value.clone()];
+            let holds = self.ledger.journal.holds.iter();
+            let owed = holds
+                .filter(|hold| hold.setting == entry.setting)
+                .map(|hold| &hold.found);
+            let owed: Vec<&Value> = owed.collect();
+            entry
+                .ours
+                .retain(|ours| ours != value && owed.contains(&ours));
+            entry.ours.push(value.clone());
             self.ledger.put(entry.clone());
         }
     }
@@ -299,22 +384,45 @@ impl Session<'_> {
     }
 
     /// Brings both copies up to date: this computer's first, so that it never knows less.
-    pub(super) async fn commit(&mut self) -> Result<()> {
-        self.ledger.save_backups(self.journals)?;
+    pub(super) async fn commit(&mut self, way: Way) -> Result<()> {
+        let saved = self.ledger.save_backups(self.journals);
+        self.excuse(saved, way)?;
         if !self.ledger.is_handset_stale() {
             return Ok(());
         }
         self.confirm_lock().await?;
-        if self.ledger.journal.entries.is_empty() {
+        if self.ledger.journal.is_empty() {
             on_handset::remove(self.device).await?;
             self.ledger.on_handset = None;
             return Ok(());
         }
+        let written = self.write_on_handset().await;
+        self.excuse(written, way)
+    }
+
+    /// On the way back, a copy that can't be written only lags: it still holds every original.
+    fn excuse(&mut self, saved: Result<()>, way: Way) -> Result<()> {
+        match saved {
+            Err(error) if way == Way::Back && !error.kind.is_out_of_reach() => {
+                let warning = format!(
+                    "{error} Settings are put back all the same. {}",
+                    error.remedy
+                );
+                if !self.warnings.contains(&warning) {
+                    self.warnings.push(warning);
+                }
+                Ok(())
+            }
+            saved => saved,
+        }
+    }
+
+    async fn write_on_handset(&mut self) -> Result<()> {
         if self.ledger.on_handset.is_none() {
             on_handset::make_folder(self.device).await?;
         }
         // Until the reply comes, the handset may hold either version. An empty one matches neither.
-        self.ledger.on_handset = Some(self.ledger.journal.clone().with_entries(Vec::new()));
+        self.ledger.on_handset = Some(self.ledger.journal.clone().emptied());
         on_handset::write(self.device, &self.ledger.journal).await?;
         self.ledger.on_handset = Some(self.ledger.journal.clone());
         Ok(())
@@ -322,7 +430,7 @@ impl Session<'_> {
 
     /// For a commit that only tidies: the copies as they stand already restore correctly.
     async fn commit_or_log(&mut self) {
-        if let Err(error) = self.commit().await {
+        if let Err(error) = self.commit(Way::Forward).await {
             log::warn!("The journal keeps a finished write as in doubt: {error}");
         }
     }

@@ -39,6 +39,15 @@ enum Place {
 }
 
 impl Setting {
+    pub const LAYERS: [Self; 6] = [
+        Self::LayerProperty,
+        Self::LayersEnabled,
+        Self::LayerApp,
+        Self::VulkanLayers,
+        Self::GlesLayers,
+        Self::LayerSourceApp,
+    ];
+
     fn place(self) -> Place {
         let global = |name| Place::Database(Key::global(name));
         match self {

@@ -18,8 +18,10 @@ const CHOOSE: &str =
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {
     Handset,
-    /// The handset was wiped, was restored elsewhere, or is another with the same serial number.
-    BackupOnly,
+    /// The handset was wiped, or was restored elsewhere.
+    Backup,
+    /// The same, or this is another handset with the same serial number.
+    DoubtfulBackup,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,6 +50,14 @@ pub(super) async fn capture(device: &Device, settings: &[Setting]) -> Result<Vec
         true => processes::of_gatord(device).await,
         false => Ok(Vec::new()),
     }
+}
+
+/// Whether a backup's entry has nothing more to say of this handset. One that has seemed to be
+/// over before speaks up only where the setting still looks like ours (rule 12).
+pub(super) fn is_over(entry: &Entry, source: Source, change: &Change) -> bool {
+    let has_seemed_over = source == Source::DoubtfulBackup && !entry.over_on.is_empty();
+    source != Source::Handset
+        && (!change.outcome.is_open() || has_seemed_over && !entry.is_ours(&change.present))
 }
 
 pub(super) fn judge(
@@ -79,7 +89,7 @@ pub(super) fn judge(
             describe(&value)
         );
         change(Outcome::Conflict).because(reason)
-    } else if source == Source::BackupOnly {
+    } else if source != Source::Handset {
         change(Outcome::Conflict).because(format!(
             "Only this computer remembers the change, so the value may be someone else's: the \
              handset may have been wiped or restored elsewhere, or may be another with the same \

@@ -6,13 +6,19 @@ use futures_util::future::join_all;
 use nxready_adb::{DeviceRow, DeviceState, is_wireless_serial};
 use tokio::time::timeout;
 
-use super::{Applied, backups::BackupFile, on_handset};
+use super::{
+    Applied,
+    backups::{BackupFile, is_dormant},
+    format::Journal,
+    on_handset,
+};
 use crate::android::{Device, Identity, identity};
 
 /// Another handset is asked only to tell it from this one, and must not hold this one up.
 const NEIGHBOUR_PATIENCE: Duration = Duration::from_secs(2);
 
-/// Leaves out the backups of other connected handsets with this one's serial number.
+/// Leaves out the backups of other connected handsets with this one's serial number, and the
+/// dormant ones that have been judged on this boot.
 pub(super) async fn without_twins(
     mut files: Vec<BackupFile>,
     own_path: &Path,
@@ -20,7 +26,7 @@ pub(super) async fn without_twins(
     identity: &Identity,
 ) -> Vec<BackupFile> {
     let is_in_doubt = |file: &BackupFile| {
-        file.path != *own_path
+        file.path.file_name() != own_path.file_name()
             && !file
                 .journal
                 .as_ref()
@@ -37,7 +43,15 @@ pub(super) async fn without_twins(
             *serial != own.serial && !is_wireless_serial(serial) && !own.is_wireless()
         })
     };
-    files.retain(|file| !(is_in_doubt(file) && is_of_another_on_usb(file)));
+    let is_over_here = |journal: &Journal| {
+        journal
+            .entries
+            .iter()
+            .all(|entry| entry.over_on.contains(&identity.boot_id))
+    };
+    let sleeps_on =
+        |file: &BackupFile| is_dormant(&file.path) && file.journal.as_ref().is_ok_and(is_over_here);
+    files.retain(|file| !(is_in_doubt(file) && (is_of_another_on_usb(file) || sleeps_on(file))));
     if !files.iter().any(is_in_doubt) {
         return files;
     }

@@ -7,11 +7,11 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    Change, Damage, Journals, OnConflict, Outcome, Setting, Stamp,
+    Author, Change, Damage, Journals, OnConflict, Outcome, Setting, Stamp,
     backups::{BackupFile, backup_id},
-    ledger::{HostCopy, Ledger},
+    ledger::Ledger,
     lock::HostLock,
-    standing::{self, Present, Source, judge},
+    standing::{self, Present, is_over, judge},
 };
 use crate::{
     Result,
@@ -29,6 +29,12 @@ pub struct JournalView {
     pub is_someone_elses: bool,
     #[serde(skip)]
     pub are_settings_writable: bool,
+    /// Who that is.
+    #[serde(skip)]
+    pub other_author: Option<Author>,
+    /// The settings that a run in progress will set back when it ends.
+    #[serde(skip)]
+    pub held: Vec<Setting>,
     /// The [`Backup::id`] of each backup that belongs to this handset.
     #[serde(skip)]
     pub backups: Vec<String>,
@@ -76,7 +82,7 @@ impl JournalView {
 }
 
 impl Journals {
-    /// Reads the journal and each setting in it, and drops backups whose originals are back.
+    /// Reads the journal and each setting in it, and retires backups whose originals are back.
     pub async fn view(&self, device: &Device, identity: &Identity) -> Result<JournalView> {
         let (view, ledger) = self.look(device, identity).await?;
         if !self.wants_tidying(&ledger) {
@@ -98,8 +104,8 @@ impl Journals {
 
     /// Merely seeing someone else's journal doesn't make this computer keep a copy.
     fn wants_tidying(&self, ledger: &Ledger) -> bool {
-        let has_copies = ledger.copies.iter().any(|copy| copy.stored().is_some());
-        has_copies && ledger.damage.is_empty() && ledger.are_backups_stale()
+        let has_copies = ledger.copies.iter().any(|copy| copy.stored.is_some());
+        has_copies && ledger.damage.is_empty() && ledger.are_backups_stale(self)
     }
 
     /// The ledger comes back without the entries that only a backup has and that are over.
@@ -134,13 +140,13 @@ impl Journals {
                 &identity.boot_id,
                 !capture.is_empty(),
             );
-            match source {
-                Source::BackupOnly if !change.outcome.is_open() => ledger.remove(&entry.id),
-                _ => changes.push(change),
+            match is_over(entry, *source, &change) {
+                true => ledger.remove(&entry.id),
+                false => changes.push(change),
             }
         }
 
-        let backup = ledger.copies.iter().find_map(HostCopy::stored);
+        let backup = ledger.copies.iter().find_map(|copy| copy.stored.as_ref());
         let journal = ledger.on_handset.as_ref().or(backup);
         let opened = journal
             .map(|journal| journal.opened.clone())
@@ -149,10 +155,21 @@ impl Journals {
             .iter()
             .filter(|change| change.outcome.is_open())
             .flat_map(|change| [&change.by, &opened]);
-        let is_someone_elses = authors.flatten().any(|stamp| stamp.author != self.author);
+        let other_author = authors
+            .flatten()
+            .map(|stamp| &stamp.author)
+            .find(|author| **author != self.author)
+            .cloned();
         let view = JournalView {
-            is_someone_elses,
+            is_someone_elses: other_author.is_some(),
+            other_author,
             are_settings_writable: ledger.journal.settings_writable,
+            held: ledger
+                .journal
+                .holds
+                .iter()
+                .map(|hold| hold.setting)
+                .collect(),
             backups: ledger.backup_ids(),
             damage: ledger.damage.clone(),
             opened,

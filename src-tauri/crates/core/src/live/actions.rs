@@ -18,7 +18,8 @@ use crate::{
 };
 
 /// All that a write can alter.
-const SETTINGS: [Subject; 5] = [
+const SETTINGS: [Subject; 6] = [
+    Subject::Topic(Topic::Refusals),
     Subject::Topic(Topic::Traced),
     Subject::Topic(Topic::Statistics),
     Subject::Topic(Topic::Layers),
@@ -136,10 +137,7 @@ impl Live {
         {
             self.choose(Choice::Mode(mode))?;
         }
-        taken.edit(|connection| {
-            connection.known.facts.failed_fixes.clear();
-            connection.last_restore = None;
-        });
+        taken.edit(|connection| connection.last_restore = None);
         let (request, wishes, facts) = {
             let state = self.state();
             let facts = state
@@ -160,7 +158,7 @@ impl Live {
             _ => self.engine().fulfil(&taken.handset, wishes, facts).await,
         };
         taken.edit(|connection| {
-            attempt.teach(&mut connection.known.facts);
+            connection.known.facts.are_settings_writable |= attempt.are_settings_writable;
             connection.warnings.clone_from(&attempt.warnings);
         });
         taken.finish(attempt.error.map_or(Ok(()), Err)).await

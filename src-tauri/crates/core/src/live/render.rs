@@ -79,20 +79,13 @@ struct Judged<'a> {
 impl<'a> Judged<'a> {
     fn new(connection: &'a Connection, request: &Request, preferences: &Preferences) -> Self {
         let (row, facts) = (connection.handset.row(), &connection.known.facts);
-        let evaluate = |facts: &Facts| checks::evaluate(row, facts, request, HostSystem::CURRENT);
-        let evaluation = evaluate(facts);
-        // A fix that failed may be tried again, so it doesn't count as a block.
-        let untried = match facts.failed_fixes.is_empty() {
-            true => evaluation.verdict(),
-            false => evaluate(&Facts {
-                failed_fixes: Default::default(),
-                ..facts.clone()
-            })
-            .verdict(),
-        };
-        let prepare = untried
-            .filter(|verdict| *verdict != Verdict::Blocked)
-            .and_then(|_| fix(facts, FixAction::Prepare, preferences));
+        let evaluation = checks::evaluate(row, facts, request, HostSystem::CURRENT);
+        let may_prepare = evaluation.verdict().is_some_and(|verdict| {
+            verdict != Verdict::Blocked || !checks::is_beyond_preparing(row, facts, request)
+        });
+        let prepare = may_prepare
+            .then(|| fix(facts, FixAction::Prepare, preferences))
+            .flatten();
         let in_roster = connection.handset.roster_name(request);
         Self {
             connection,

@@ -163,7 +163,7 @@ impl Engine {
     }
 
     pub async fn restore(&self, handset: &Handset, options: &RestoreOptions) -> ChangesReport {
-        if options.is_dry_run || options.spare_others {
+        if options.is_dry_run {
             let view = self.view_journal(handset).await;
             let report = ChangesReport::of_view(handset, view.clone());
             match view {
@@ -174,7 +174,7 @@ impl Engine {
                         ..report
                     };
                 }
-                Ok(view) if options.is_dry_run => {
+                Ok(view) => {
                     return match view.plan_restore(options.on_conflict) {
                         Ok(changes) => ChangesReport {
                             changes,
@@ -187,7 +187,6 @@ impl Engine {
                         },
                     };
                 }
-                Ok(_) => {}
             }
         }
         let mut report = ChangesReport::of(handset);
@@ -219,6 +218,17 @@ impl Engine {
             .journals()
             .open(&device, handset.identity().await?)
             .await?;
+        // Under the lock, so that a colleague who has only just finished is seen.
+        if options.spare_others {
+            let view = self.view_journal(handset).await?;
+            if view.is_someone_elses {
+                *report = ChangesReport {
+                    skipped: true,
+                    ..ChangesReport::of_view(handset, Ok(view))
+                };
+                return Ok(());
+            }
+        }
         report.notes.extend(session.take_warnings());
         report.opened = session.opened();
         let changes = session

@@ -37,6 +37,8 @@ pub struct HandsetReport {
     pub opened: Option<Stamp>,
     pub damage: Vec<Damage>,
     pub warnings: Vec<String>,
+    /// `prepare --all` left it alone, as someone else has a change open on it.
+    pub skipped: bool,
     /// Why `prepare` did not finish.
     pub error: Option<Error>,
 }
@@ -91,6 +93,7 @@ impl HandsetReport {
             opened: view.opened,
             damage: view.damage,
             warnings,
+            skipped: false,
             error: None,
         }
     }

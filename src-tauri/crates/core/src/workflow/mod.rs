@@ -3,6 +3,7 @@
 //! Work on a handset returns a report even when it fails, so that one handset's trouble stays in
 //! its own row. Reports serialise to the JSON that `docs/commands.md` promises.
 
+mod apply;
 mod apps;
 mod changes;
 mod check;
@@ -16,11 +17,13 @@ mod plan;
 mod preferences;
 mod prepare;
 mod read;
+mod refusals;
 mod rehearse;
 mod roster;
 mod statistics;
 mod wireless;
 
+pub use apply::Attempt;
 pub use apps::App;
 pub use changes::{ChangesReport, RestoreOptions};
 pub use check::HandsetReport;
@@ -30,7 +33,7 @@ pub use install::{InstallProgress, InstallReport};
 pub use launch::LaunchReport;
 pub use plan::{KEEP_AWAKE, Plan, Wishes};
 pub use preferences::{Preferences, RememberedHandset};
-pub use prepare::{Attempt, Prepared};
+pub use prepare::Prepared;
 pub use read::{Fact, Topic};
 pub use rehearse::{
     LONGEST_REHEARSAL, Rehearsal, RehearsalLink, RehearsalOutcome, RehearsalReport, RehearsalStage,

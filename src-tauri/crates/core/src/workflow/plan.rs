@@ -7,7 +7,7 @@ use crate::{
     Result,
     android::{Reading, traced::Service},
     checks::{CheckId, Facts, Mode, vendor::Vendor},
-    journal::{Change, Setting, Value},
+    journal::{Change, Setting, Term, Value},
     mali::Goal,
 };
 
@@ -25,6 +25,9 @@ pub struct Wishes {
     pub test_settings: bool,
     /// Settle it on a brand that may refuse, if anything else is to be written.
     pub test_settings_in_passing: bool,
+    pub term: Term,
+    /// Write nothing if someone else has a change open on the handset.
+    pub spare_others: bool,
 }
 
 impl Wishes {
@@ -39,6 +42,23 @@ impl Wishes {
         topics
             .into_iter()
             .filter_map(|(topic, is_needed)| is_needed.then_some(topic))
+            .collect()
+    }
+
+    /// Each setting that these wishes are about, with the value that NX Ready gives it.
+    fn values(self, facts: &Facts) -> Vec<(Setting, Value)> {
+        let awake = Some(KEEP_AWAKE.as_millis().to_string());
+        let timeout = facts.screen_timeout.as_ref().and_then(Reading::known);
+        let timeout = timeout.filter(|timeout| self.keep_awake && timeout.value == awake);
+        let layers = Setting::LAYERS.into_iter().filter(|_| self.clear_layers);
+        layers
+            .map(|setting| (setting, setting.cleared()))
+            .chain(self.perfetto.then(|| (Setting::Traced, Some("1".into()))))
+            .chain(
+                self.mode
+                    .map(|mode| (Setting::StatisticsMode, Some(mode.to_string()))),
+            )
+            .chain(timeout.map(|timeout| (Setting::ScreenTimeout { user: timeout.user }, awake)))
             .collect()
     }
 
@@ -57,6 +77,12 @@ impl Wishes {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Plan {
     pub(super) writes: Vec<Write>,
+    /// What is wished for and seemed to be so already, perhaps only until another run ends.
+    pub(super) relied_on: Vec<(Setting, Value)>,
+    pub(super) term: Term,
+    pub(super) spare_others: bool,
+    /// The handset has refused a settings write, whatever its journal says of an earlier one.
+    pub(super) retests_settings: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -70,7 +96,11 @@ pub(super) struct Write {
 impl Plan {
     /// Fails if a wish rests on a fact that could not be read.
     pub fn new(wishes: Wishes, facts: &Facts) -> Result<Self> {
-        let mut plan = Self::default();
+        let mut plan = Self {
+            term: wishes.term,
+            spare_others: wishes.spare_others,
+            ..Self::default()
+        };
         let mut add =
             |setting, from: Value, to: Value| plan.writes.push(Write { setting, from, to });
 
@@ -117,9 +147,17 @@ impl Plan {
             }
         }
 
+        plan.relied_on = wishes.values(facts);
+        plan.relied_on
+            .retain(|(setting, _)| plan.writes.iter().all(|write| write.setting != *setting));
+
         let may_refuse = facts.identity().and_then(Vendor::of).is_some();
         let is_in_passing = wishes.test_settings_in_passing && may_refuse && !plan.is_empty();
-        if !facts.are_settings_writable && (wishes.test_settings || is_in_passing) {
+        plan.retests_settings = facts.failed_fixes.contains_key(&CheckId::Permissions)
+            && (wishes.test_settings || wishes.test_settings_in_passing);
+        if plan.retests_settings
+            || !facts.are_settings_writable && (wishes.test_settings || is_in_passing)
+        {
             plan.writes.insert(
                 0,
                 Write {
@@ -130,6 +168,20 @@ impl Plan {
             );
         }
         Ok(plan)
+    }
+
+    /// One write, whatever the setting holds now.
+    pub(super) fn to_set(setting: Setting, value: &str, term: Term) -> Self {
+        let write = Write {
+            setting,
+            from: None,
+            to: Some(value.into()),
+        };
+        Self {
+            writes: vec![write],
+            term,
+            ..Self::default()
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -154,14 +206,4 @@ fn required<T>(reading: &Option<Reading<T>>) -> Result<Option<&T>> {
         .as_ref()
         .map(|reading| reading.value.as_ref().map_err(Clone::clone))
         .transpose()
-}
-
-/// The check that fails when the handset refuses a write to `setting`.
-pub(super) fn check_of(setting: Setting) -> CheckId {
-    match setting {
-        Setting::Traced | Setting::GpuProducer => CheckId::Perfetto,
-        Setting::StatisticsMode => CheckId::Statistics,
-        Setting::LayerProperty => CheckId::Layers,
-        _ => CheckId::Permissions,
-    }
 }

@@ -1,14 +1,14 @@
-//! Preparing a handset: all of a plan's writes, or none.
+//! Preparing a handset: from what it lacks to a plan, and what it is like afterwards.
 
 use super::{
-    ChangesReport, Engine, Handset, HandsetReport, LaunchReport, Plan, Topic, Wishes,
-    plan::check_of,
+    Attempt, Engine, Handset, HandsetReport, LaunchReport, Plan, Topic, Wishes,
+    apply::someone_elses,
 };
 use crate::{
-    Error, ErrorKind, Result,
-    android::{Device, Evidence},
-    checks::{Check, Facts, Request, Verdict},
-    journal::{Applied, Change, Session, Setting},
+    Error, ErrorKind,
+    checks::{self, Facts, Request, Verdict},
+    journal::{Applied, JournalView, Setting, Term},
+    text,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -27,10 +27,9 @@ impl Prepared {
             .report
             .first_reason()
             .and_then(|check| check.require().err());
-        Attempt {
-            error: self.report.error.or(blocked),
-            ..self.attempt
-        }
+        let mut attempt = self.attempt;
+        attempt.error = self.report.error.or(blocked);
+        attempt
     }
 
     /// Whether a capture may follow. Our own ignorance does not stop it.
@@ -43,32 +42,6 @@ impl Prepared {
             // Only a dry run leaves work to do.
             code if code == Verdict::Preparable.exit_code() => 0,
             code => code,
-        }
-    }
-}
-
-/// How carrying out a plan went.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Attempt {
-    /// Empty after a failure, unless the handset went out of reach and they could not be undone.
-    pub applied: Vec<Applied>,
-    /// The earlier writes of a run that failed.
-    pub undone: Vec<Change>,
-    pub error: Option<Error>,
-    pub warnings: Vec<String>,
-    pub evidence: Vec<Evidence>,
-    failed_check: Option<Check>,
-    are_settings_writable: bool,
-}
-
-impl Attempt {
-    /// Adds what the attempt showed of the handset.
-    pub fn teach(&self, facts: &mut Facts) {
-        facts.are_settings_writable |= self.are_settings_writable;
-        if let Some(check) = &self.failed_check {
-            facts
-                .failed_fixes
-                .insert(check.id, check.clone().with_evidence(&self.evidence));
         }
     }
 }
@@ -106,19 +79,35 @@ impl Engine {
             .await;
         }
         let mut report = inspection.report(handset, request);
+        let journal = inspection
+            .journal
+            .clone()
+            .and_then(Result::ok)
+            .unwrap_or_default();
+        let is_blocked = checks::is_beyond_preparing(handset.row(), &inspection.facts, request);
         let plan = match (handset.identity().await, report.damage.first()) {
             (_, Some(damage)) => Err(damage.to_error()),
-            _ if report.verdict == Verdict::Blocked => Ok(Plan::default()),
+            _ if is_blocked => Ok(Plan::default()),
             (Err(error), _) => Err(error),
             (Ok(_), None) => Plan::new(wishes, &inspection.facts),
         };
+        let overlap = plan.as_ref().ok().and_then(|plan| overlap(plan, &journal));
+        // Even with nothing to write, a run must tell earlier ones what it needs.
         let plan = match plan {
-            Ok(plan) if !plan.is_empty() && !is_dry_run => plan,
+            Ok(plan) if !is_dry_run && (!plan.is_empty() || plan.term == Term::ThisRun) => plan,
             unapplied => {
-                report
-                    .changes
-                    .splice(..0, unapplied.iter().flat_map(Plan::changes));
-                report.error = unapplied.err();
+                let spared = unapplied
+                    .iter()
+                    .find(|plan| plan.spare_others && !plan.is_empty());
+                let spared = spared.and_then(|_| someone_elses(&journal));
+                report.skipped = spared.is_some();
+                let planned = unapplied
+                    .iter()
+                    .filter(|_| spared.is_none())
+                    .flat_map(Plan::changes);
+                report.changes.splice(..0, planned);
+                report.warnings.extend(overlap);
+                report.error = unapplied.err().or(spared);
                 return Prepared {
                     report,
                     applied: Vec::new(),
@@ -129,10 +118,15 @@ impl Engine {
 
         let attempt = self.apply(handset, &plan).await;
         let mut topics = Topic::needed_for(request);
-        topics.retain(|topic| matches!(topic, Topic::Traced | Topic::Statistics | Topic::Layers));
+        topics.retain(|topic| {
+            matches!(
+                topic,
+                Topic::Traced | Topic::Statistics | Topic::Layers | Topic::Refusals
+            )
+        });
         self.refresh(&mut inspection, handset, &topics, request)
             .await;
-        attempt.teach(&mut inspection.facts);
+        inspection.facts.are_settings_writable |= attempt.are_settings_writable;
 
         let mut report = inspection.report(handset, request);
         report.changes.splice(
@@ -143,6 +137,10 @@ impl Engine {
                 .into_iter()
                 .filter(|change| !change.outcome.is_open()),
         );
+        report.skipped = attempt.is_skipped;
+        report
+            .warnings
+            .extend(overlap.filter(|_| !attempt.is_skipped));
         report.warnings.extend(attempt.warnings.clone());
         report.error = attempt.error.clone().or_else(|| came_undone(&report));
         Prepared {
@@ -173,106 +171,34 @@ impl Engine {
             .await;
         match Plan::new(wishes, &facts) {
             Ok(plan) => self.apply(handset, &plan).await,
-            Err(error) => Attempt {
-                error: Some(error),
-                ..Attempt::default()
-            },
+            Err(error) => Attempt::failed(error),
         }
-    }
-
-    /// Makes a plan's writes through the journal. If one fails, the earlier ones are undone.
-    pub async fn apply(&self, handset: &Handset, plan: &Plan) -> Attempt {
-        let mut attempt = Attempt::default();
-        attempt.error = match handset.device().map(Device::recorded) {
-            Ok(device) => {
-                let result = self.apply_on(&device, handset, plan, &mut attempt).await;
-                attempt.evidence = device.take_evidence();
-                result.err()
-            }
-            Err(error) => Some(error),
-        };
-        attempt
-    }
-
-    async fn apply_on(
-        &self,
-        device: &Device,
-        handset: &Handset,
-        plan: &Plan,
-        attempt: &mut Attempt,
-    ) -> Result<()> {
-        let mut session = self
-            .journals()
-            .open(device, handset.identity().await?)
-            .await?;
-        session.refuse_if_damaged()?;
-        let result = write_all(&mut session, plan, attempt).await;
-        attempt.warnings.extend(session.take_warnings());
-        attempt.are_settings_writable =
-            session.are_settings_writable() && attempt.failed_check.is_none();
-
-        if let Err(error) = &result
-            && !attempt.applied.is_empty()
-        {
-            // A silent handset gets one try. What stays is in the journal, for a later restore.
-            match session.set_back(&attempt.applied).await {
-                Ok(undone) => (attempt.undone, attempt.applied) = (undone, Vec::new()),
-                Err(second) if second == *error => {}
-                Err(second) => log::warn!("The undo failed as well: {second}"),
-            }
-            if !attempt.applied.is_empty()
-                || attempt.undone.iter().any(|change| change.outcome.is_open())
-            {
-                attempt.warnings.push("Some of this run's changes could not be undone. Restore the handset (`nxready restore`).".into());
-            }
-        }
-        result
-    }
-
-    /// Rule 10: gives back what `applied` found, even if the handset has reconnected since.
-    pub async fn set_back(&self, handset: &Handset, applied: &[Applied]) -> ChangesReport {
-        let mut report = ChangesReport::of(handset);
-        let set_back = async {
-            let handset = self.find_again(handset, applied).await?;
-            let mut session = self
-                .journals()
-                .open(handset.device()?, handset.identity().await?)
-                .await?;
-            session.set_back(applied).await
-        };
-        if !applied.is_empty() {
-            match set_back.await {
-                Ok(changes) => report.changes = changes,
-                Err(error) => {
-                    report.changes = applied.iter().rev().map(Applied::to_change).collect();
-                    report.error = Some(error);
-                }
-            }
-        }
-        report
     }
 }
 
-async fn write_all(session: &mut Session<'_>, plan: &Plan, attempt: &mut Attempt) -> Result<()> {
-    for write in &plan.writes {
-        let is_probe = write.setting == Setting::WriteProbe;
-        // Another writer may have settled it while we waited for the lock.
-        if is_probe && session.are_settings_writable() {
-            continue;
-        }
-        match session.set(write.setting, write.to.clone()).await {
-            Ok(Some(probe)) if is_probe => drop(session.set_back(&[probe]).await?),
-            Ok(applied) => attempt.applied.extend(applied),
-            Err(error) => {
-                attempt.applied.extend(session.take_write_in_doubt());
-                if error.kind == ErrorKind::Refused {
-                    attempt.failed_check = Some(check_of(write.setting).from_error(&error));
-                }
-                return Err(error);
-            }
-        }
+/// What a run in progress means for this plan, and this plan for that run.
+fn overlap(plan: &Plan, journal: &JournalView) -> Option<String> {
+    let held = |settings: Vec<Setting>| {
+        let held = settings
+            .into_iter()
+            .filter(|setting| journal.held.contains(setting));
+        let names: Vec<String> = held.map(Setting::name).collect();
+        (!names.is_empty()).then(|| text::list(&names))
+    };
+    let changed = held(plan.writes.iter().map(|write| write.setting).collect());
+    let borrowed = held(plan.relied_on.iter().map(|(setting, _)| *setting).collect());
+    match (
+        changed,
+        borrowed.filter(|_| plan.term == Term::UntilRestored),
+    ) {
+        (Some(names), _) => Some(format!(
+            "Another run is using this handset, and needs another value of {names}. Its capture may be affected."
+        )),
+        (None, Some(names)) => Some(format!(
+            "Another run is using this handset, and will set back {names} when it ends. Prepare the handset again then."
+        )),
+        (None, None) => None,
     }
-    Ok(())
 }
 
 /// Every write read back, yet a check is still to do: something else is writing too.

@@ -1,5 +1,7 @@
 //! Reading facts, a topic at a time: a check reads them all at once, and `live` each at its pace.
 
+use std::collections::BTreeMap;
+
 use futures_util::future::join_all;
 
 use super::{Engine, Handset};
@@ -14,7 +16,7 @@ use crate::{
         traced::{self, Traced},
         users,
     },
-    checks::{Facts, Request, Target, Workload},
+    checks::{Check, CheckId, Facts, Request, Target, Workload},
     mali::Goal,
 };
 
@@ -28,6 +30,8 @@ pub enum Topic {
     Layers,
     /// No check needs it, but keeping the screen awake does.
     ScreenTimeout,
+    /// Read from this computer.
+    Refusals,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -39,6 +43,7 @@ pub enum Fact {
     Screen(Reading<Screen>),
     Layers(Reading<Vec<Leftover>>),
     ScreenTimeout(Reading<Timeout>),
+    Refusals(BTreeMap<CheckId, Check>),
 }
 
 impl Topic {
@@ -52,6 +57,7 @@ impl Topic {
             Self::Screen => facts.screen.is_some(),
             Self::Layers => facts.layers.is_some(),
             Self::ScreenTimeout => facts.screen_timeout.is_some(),
+            Self::Refusals => true,
         }
     }
 
@@ -65,6 +71,7 @@ impl Topic {
             (Self::Statistics, request.goal == Goal::Nx),
             (Self::Screen, has_app),
             (Self::Layers, true),
+            (Self::Refusals, true),
         ];
         topics
             .into_iter()
@@ -83,6 +90,7 @@ impl Fact {
             Self::Screen(reading) => facts.screen = Some(reading),
             Self::Layers(reading) => facts.layers = Some(reading),
             Self::ScreenTimeout(reading) => facts.screen_timeout = Some(reading),
+            Self::Refusals(checks) => facts.failed_fixes = checks,
         }
     }
 }
@@ -134,6 +142,7 @@ impl Engine {
             Topic::ScreenTimeout => {
                 Fact::ScreenTimeout(device.reading(screen::timeout(device).await))
             }
+            Topic::Refusals => Fact::Refusals(self.refusals(handset.identity().await.ok()?)),
         })
     }
 }

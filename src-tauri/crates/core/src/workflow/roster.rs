@@ -69,6 +69,7 @@ impl HandsetReport {
             opened: None,
             damage: Vec::new(),
             warnings: Vec::new(),
+            skipped: false,
             error: None,
         }
     }

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Engine, Handset, read::read_statistics};
+use super::{Attempt, Engine, Handset, Plan, read::read_statistics};
 use crate::{
     Result,
     checks::Mode,
-    journal::{Applied, Change, Setting},
+    journal::{Applied, Change, Setting, Term},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -29,26 +29,24 @@ impl Engine {
         handset: &Handset,
         wanted: Option<Mode>,
     ) -> Result<StatisticsReport> {
-        let device = handset.device()?;
-        let (mut applied, mut warnings) = (None, Vec::new());
+        let mut attempt = Attempt::default();
         if let Some(mode) = wanted {
-            let mut session = self
-                .journals()
-                .open(device, handset.identity().await?)
-                .await?;
-            applied = session
-                .set(Setting::StatisticsMode, Some(mode.to_string()))
-                .await?;
-            warnings = session.take_warnings();
+            let plan = Plan::to_set(
+                Setting::StatisticsMode,
+                &mode.to_string(),
+                Term::UntilRestored,
+            );
+            attempt = self.apply(handset, &plan).await;
         }
-        let value = read_statistics(device).await?;
+        attempt.error.map_or(Ok(()), Err)?;
+        let value = read_statistics(handset.device()?).await?;
         Ok(StatisticsReport {
             id: handset.id.clone(),
             serial: handset.row().serial.clone(),
             mode: Mode::of_value(&value).map(|mode| mode as u8),
             value,
-            changes: applied.iter().map(Applied::to_change).collect(),
-            warnings,
+            changes: attempt.applied.iter().map(Applied::to_change).collect(),
+            warnings: attempt.warnings,
         })
     }
 }

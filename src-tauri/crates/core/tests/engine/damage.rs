@@ -4,7 +4,9 @@ use std::{fs, io, path::Path};
 
 use nxready_core::{
     ErrorKind,
+    checks::Mode,
     journal::{Disk, Journal, OnConflict},
+    workflow::Engine,
 };
 use nxready_sim::{FileError, Handset};
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -160,18 +162,69 @@ async fn a_full_data_folder_means_no_write_to_the_handset() {
         ),
         (1, ErrorKind::Storage, vec![])
     );
+}
 
-    ada.prepare_only(nx()).await;
-    phone.clear_logs();
-    let restored = ada
-        .other()
-        .with_disk(FullDisk)
-        .restore(&handset, &Default::default())
-        .await;
-    assert_eq!(
-        (restored.error.unwrap().kind, phone.writes()),
-        (ErrorKind::Storage, vec![])
-    );
+/// Fills the handset's disk, this computer's, or both.
+fn each_full_disk() -> [impl Fn(&Handset, &Computer) -> Engine; 3] {
+    [(true, false), (false, true), (true, true)].map(|(on_handset, here)| {
+        move |phone: &Handset, computer: &Computer| {
+            phone.edit(|state| state.files.write_error = on_handset.then_some(FileError::Full));
+            if here {
+                computer.with_disk(FullDisk)
+            } else {
+                Engine::clone(computer)
+            }
+        }
+    })
+}
+
+fn make_room(phone: &Handset) {
+    phone.edit(|state| state.files.write_error = None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn restoring_needs_no_free_space_on_any_computer() {
+    for fill in each_full_disk() {
+        for is_elsewhere in [false, true] {
+            let (phone, ada, start) = prepared().await;
+            let bob = ada.other();
+            let full = fill(&phone, if is_elsewhere { &bob } else { &ada });
+            let report = full.restore(&ada.only().await, &Default::default()).await;
+            assert_eq!(report.restore_exit_code(), 0, "{report:#?}");
+            make_room(&phone);
+            assert_eq!(phone.snapshot(), start);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn setting_back_needs_no_free_space_and_leaves_an_earlier_change_restorable() {
+    for fill in each_full_disk() {
+        let (phone, ada) = nx_world();
+        let start = phone.snapshot();
+        ada.set_mode("2").await.unwrap();
+        let wrap = ada.prepare_only(wrapped(Mode::Cycles)).await;
+        let full = fill(&phone, &ada);
+        let report = full.set_back(&ada.only().await, &wrap.applied).await;
+        assert_eq!(report.restore_exit_code(), 0, "{report:#?}");
+        assert!(phone.prop(MODE) == "2" && !phone.traced_running());
+
+        let report = full.restore(&ada.only().await, &Default::default()).await;
+        assert_eq!(report.restore_exit_code(), 0, "{report:#?}");
+        make_room(&phone);
+        assert_eq!(phone.snapshot(), start);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_computer_with_no_data_folder_can_restore() {
+    let (phone, ada, start) = prepared().await;
+    let bob = ada.other();
+    fs::remove_dir(bob.data().path()).unwrap();
+    fs::write(bob.data().path(), "in the way").unwrap();
+    assert_eq!(bob.restore_only().await.restore_exit_code(), 0);
+    assert_eq!(phone.snapshot(), start);
+    fs::remove_file(bob.data().path()).unwrap();
 }
 
 #[tokio::test(start_paused = true)]

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use nxready_core::{ErrorKind, journal::Setting};
+use nxready_core::{
+    ErrorKind,
+    journal::{Setting, Term},
+};
 use nxready_sim::{Costs, Handset, profiles};
 use tokio::time::sleep;
 
@@ -60,7 +63,13 @@ async fn a_writer_that_stalls_loses_the_lock_and_then_writes_nothing() {
         .unwrap();
     ada.other().set_mode("1").await.unwrap();
     phone.clear_logs();
-    let late = stalled.set(Setting::StatisticsMode, Some("2".into())).await;
+    let late = stalled
+        .set(
+            Setting::StatisticsMode,
+            Some("2".into()),
+            Term::UntilRestored,
+        )
+        .await;
     assert_eq!(
         (late.unwrap_err().kind, phone.writes()),
         (ErrorKind::Disconnected, vec![])
@@ -116,7 +125,11 @@ async fn a_restarted_server_that_gives_our_transport_id_to_another_handset_gets_
         );
         assert!(
             session
-                .set(Setting::StatisticsMode, Some("2".into()))
+                .set(
+                    Setting::StatisticsMode,
+                    Some("2".into()),
+                    Term::UntilRestored
+                )
                 .await
                 .is_err()
         );

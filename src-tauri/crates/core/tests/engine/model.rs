@@ -16,6 +16,8 @@ use nxready_sim::{Handset, Server, profiles};
 use crate::world::*;
 
 const SEEDS: u64 = 60;
+/// Beyond those: histories in which a twin that was restarted and wiped once lost its backup.
+const KNOWN_SEEDS: [u64; 1] = [404];
 const EVENTS: usize = 40;
 const SETTINGS: [&str; 3] = [MODE, TRACED, TIMEOUT];
 
@@ -27,14 +29,12 @@ struct Record {
     ours: Value,
     /// The computer that wrote last, and so has the freshest backup.
     writer: usize,
-    has_restarted: bool,
 }
 
 struct Modelled {
     phone: Handset,
     open: BTreeMap<&'static str, Record>,
     /// Lost from the handset by a wipe, and untouched since: the writer must ask about these.
-    /// Wiped and restarted, in either order, a handset has nothing left to tell it from its twin.
     wiped: BTreeMap<&'static str, Record>,
     is_capturing: bool,
 }
@@ -96,7 +96,6 @@ impl Modelled {
                         original,
                         ours: ours.clone(),
                         writer,
-                        has_restarted: false,
                     },
                 );
             }
@@ -209,17 +208,13 @@ impl Modelled {
     fn reboot(&mut self) {
         self.phone.reboot();
         self.open.remove(MODE);
-        self.open
-            .values_mut()
-            .for_each(|open| open.has_restarted = true);
-        self.wiped.clear();
+        self.wiped.remove(MODE);
         self.is_capturing = false;
     }
 
     fn wipe(&mut self) {
         self.phone.edit(|state| state.wipe_tmp());
         self.wiped.append(&mut self.open);
-        self.wiped.retain(|_, wiped| !wiped.has_restarted);
     }
 
     fn toggle_capture(&mut self) {
@@ -337,7 +332,7 @@ async fn history(seed: u64) {
 #[tokio::test(start_paused = true)]
 async fn random_histories_keep_the_promise() {
     let seeds = env::var("NXREADY_MODEL_SEEDS").map_or(SEEDS, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    for seed in (0..seeds).chain(KNOWN_SEEDS) {
         history(seed).await;
     }
 }

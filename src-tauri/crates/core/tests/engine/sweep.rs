@@ -12,10 +12,10 @@ use std::{
 
 use nxready_core::{
     checks::{Mode, Request},
-    journal::Disk,
+    journal::{Disk, Term},
     workflow::{self, Engine, Rehearsal, RestoreOptions, Wishes},
 };
-use nxready_sim::{Action, Handset, Refusal, State, Traced, profiles};
+use nxready_sim::{Action, Handset, Refusal, Server, State, Traced, profiles};
 use tokio::{sync::Notify, time::sleep};
 use tokio_util::sync::CancellationToken;
 
@@ -27,11 +27,15 @@ enum Fault {
     Crash,
     Unplug,
     Reboot,
+    /// The server restarts, and gives our transport id to a twin.
+    Renumber,
 }
 
 #[derive(Clone)]
 struct Breaker {
     phone: Handset,
+    server: Server,
+    twin: Handset,
     plan: Option<(usize, Fault)>,
     steps: Arc<Mutex<Vec<String>>>,
     crashed: Arc<Notify>,
@@ -45,6 +49,10 @@ impl Breaker {
         let (_, fault) = self.plan.filter(|(at, _)| *at == steps.len() - 1)?;
         if fault == Fault::Crash {
             self.crashed.notify_one();
+        }
+        if fault == Fault::Renumber {
+            self.server.plug_usb(&self.twin);
+            self.server.start();
         }
         Some(fault)
     }
@@ -60,7 +68,7 @@ impl Breaker {
             match self.step(format!("{when} a backup is {verb}")) {
                 Some(Fault::Unplug) => self.phone.unplug(),
                 Some(Fault::Reboot) => self.phone.reboot(),
-                Some(Fault::Crash) | None => {}
+                Some(Fault::Crash | Fault::Renumber) | None => {}
             }
             if self.has_crashed() {
                 Err(io::Error::other("crashed"))
@@ -99,6 +107,8 @@ pub async fn sweep(
         prelude(&computer).await;
         let breaker = Breaker {
             phone: phone.clone(),
+            server: computer.server.clone(),
+            twin: Handset::new(nx_phone_with(|state| state.boot_id = "twin".into())),
             plan,
             steps: Arc::default(),
             crashed: Arc::default(),
@@ -108,7 +118,7 @@ pub async fn sweep(
         phone.intercept(move |step| {
             match on_handset.step(format!("{:?} {}", step.when, step.request)) {
                 None => Action::Proceed,
-                Some(Fault::Crash) => Action::Hang,
+                Some(Fault::Crash | Fault::Renumber) => Action::Hang,
                 Some(Fault::Unplug) => Action::Unplug,
                 Some(Fault::Reboot) => Action::Reboot,
             }
@@ -120,6 +130,18 @@ pub async fn sweep(
         }
         phone.stop_intercepting();
         phone.replug();
+        // Finding the handset again asks each who it is, and for nothing else.
+        let is_introduction = |command: &String| {
+            command == "getprop" || command.ends_with("boot_id") || command.starts_with("pull ")
+        };
+        let strays: Vec<_> = breaker
+            .twin
+            .commands()
+            .into_iter()
+            .filter(|command| !is_introduction(command))
+            .collect();
+        assert_eq!(strays, [""; 0], "{plan:?}");
+        breaker.twin.unplug();
         sleep(Duration::from_secs(1)).await;
         let steps = breaker.steps.lock().unwrap().clone();
         (phone, computer, steps)
@@ -134,7 +156,7 @@ pub async fn sweep(
     rebooted.reboot();
 
     for (at, step) in steps.iter().enumerate() {
-        for fault in [Fault::Crash, Fault::Unplug, Fault::Reboot] {
+        for fault in [Fault::Crash, Fault::Unplug, Fault::Reboot, Fault::Renumber] {
             let context = format!("{fault:?} at step {at} of {}: {step}", steps.len());
             let (phone, computer, seen) = run(Some((at, fault))).await;
             assert_eq!(
@@ -238,6 +260,7 @@ async fn a_wrapped_command() {
     let wrap = async |engine: &Engine, handset: &workflow::Handset| {
         let wishes = Wishes {
             mode: Some(Mode::Cycles),
+            term: Term::ThisRun,
             ..Wishes::default()
         };
         let prepared = engine
@@ -246,6 +269,22 @@ async fn a_wrapped_command() {
         engine.set_back(handset, &prepared.applied).await;
     };
     sweep(profiles::nx_phone(), prepared, wrap).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn two_wrapped_commands_that_overlap() {
+    let wraps = async |engine: &Engine, handset: &workflow::Handset| {
+        let request = Request::default();
+        let first = engine
+            .prepare(handset, &request, wrapped(Mode::Cycles), false)
+            .await;
+        let second = engine
+            .prepare(handset, &request, wrapped(Mode::Counters), false)
+            .await;
+        engine.set_back(handset, &first.applied).await;
+        engine.set_back(handset, &second.applied).await;
+    };
+    Box::pin(sweep(profiles::nx_phone(), nothing, wraps)).await;
 }
 
 #[tokio::test(start_paused = true)]

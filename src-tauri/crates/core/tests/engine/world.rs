@@ -12,7 +12,7 @@ use nxready_core::{
     Result,
     checks::{Check, CheckId, Mode, Request, Target},
     host::DataFolder,
-    journal::{Author, Change, Clock, Disk, OnConflict, Outcome},
+    journal::{Author, Change, Clock, Disk, OnConflict, Outcome, Term},
     mali::Goal,
     workflow::{
         self, ChangesReport, DEFAULT_TIMEOUT, Engine, HandsetReport, Prepared, RestoreOptions,
@@ -47,6 +47,14 @@ pub fn nx_phone_with(change: impl FnOnce(&mut State)) -> State {
 
 pub fn nx() -> Wishes {
     Wishes::for_goal(Goal::Nx, Mode::Counters)
+}
+
+/// As `prepare --mode MODE -- COMMAND` wishes.
+pub fn wrapped(mode: Mode) -> Wishes {
+    Wishes {
+        term: Term::ThisRun,
+        ..Wishes::for_goal(Goal::Nx, mode)
+    }
 }
 
 pub fn for_app(package: &str) -> Request {

@@ -173,6 +173,12 @@ impl Files {
         self.unsynced.clear();
     }
 
+    pub(crate) fn sync_one(&mut self, path: &str) -> Result<(), FileError> {
+        self.node(path).ok_or(FileError::NotFound)?;
+        self.unsynced.remove(tidy(path));
+        Ok(())
+    }
+
     pub(super) fn lose_unsynced(&mut self) {
         for path in std::mem::take(&mut self.unsynced) {
             if let Some(Node::File(content)) = self.nodes.get_mut(&path) {

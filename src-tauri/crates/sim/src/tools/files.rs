@@ -89,6 +89,14 @@ pub fn sync(state: &mut State, _: &[&str]) -> Reply {
     Reply::default()
 }
 
+pub fn fsync(state: &mut State, paths: &[&str]) -> Reply {
+    let flush = |path: &&str| match state.files.sync_one(path) {
+        Ok(()) => Reply::default(),
+        Err(why) => Reply::error(1, format!("fsync: {path}: {why}")),
+    };
+    paths.iter().map(flush).collect()
+}
+
 /// Only `flock -n FD`: a taker that loses exits 1 in silence.
 pub fn flock(io: &Io, args: &[&str]) -> Reply {
     let options = Options::parse(args, &[]);

@@ -56,7 +56,7 @@ pub fn run<'a>(argv: &'a [&'a str], io: &'a Io) -> BoxFuture<'a, Option<Reply>> 
 fn has(state: &State, program: &str) -> bool {
     let is_too_new = matches!(
         (program, state.android),
-        ("cmd" | "flock", ..7) | ("perfetto", ..9)
+        ("cmd" | "flock", ..7) | ("perfetto", ..9) | ("fsync", ..11)
     );
     !is_too_new && !state.quirks.missing_tools.contains(program)
 }
@@ -89,6 +89,7 @@ fn instant_tool(program: &str) -> Option<InstantTool> {
         "cat" => files::cat,
         "cmd" => cmd,
         "dumpsys" => dumpsys::run,
+        "fsync" => files::fsync,
         "getprop" => props::getprop,
         "logcat" => logcat::run,
         "ls" => files::ls,

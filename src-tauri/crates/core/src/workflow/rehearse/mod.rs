@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::findings::Ending;
 pub use self::report::{RehearsalLink, RehearsalOutcome, RehearsalReport, RehearsalStage};
-use super::{Engine, Handset, Plan, plan::Write, read::read_workload};
+use super::{Engine, Handset, Plan, read::read_workload};
 use crate::{
     Error, ErrorKind, Result,
     android::{
@@ -29,7 +29,7 @@ use crate::{
     },
     checks::{Target, graphics, workload},
     host,
-    journal::{Applied, Setting},
+    journal::{Applied, Setting, Term},
     mali::Goal,
     trace::{self, Contents, Decoder, GPU_FREQUENCY_EVENT},
 };
@@ -227,13 +227,7 @@ impl Rehearsing<'_> {
         if self.cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
-        let plan = Plan {
-            writes: vec![Write {
-                setting,
-                from: None,
-                to: Some("1".into()),
-            }],
-        };
+        let plan = Plan::to_set(setting, "1", Term::ThisRun);
         let applying = self.engine.apply(self.handset, &plan).await;
         self.applied.extend(applying.applied);
         self.report.evidence.extend(
