@@ -232,3 +232,73 @@ async fn a_driver_that_borrows_arms_prefix_is_shown_with_a_caution() -> Result<(
     assert!(text(&check(&handset, "driver")["finding"]).contains("third party"));
     Ok(())
 }
+
+/// YeLuoYuXiang/NexusFloat, for the frames.
+#[tokio::test]
+async fn a_monitor_that_is_told_nothing_true_says_so_and_keeps_the_models_name() -> Result<()> {
+    let desk = desk_where(|state| {
+        state.set_prop("ro.product.model", "红米 K80");
+        state.quirks.lists_no_frames = true;
+        state.quirks.pinned_thermal_status = Some(0);
+        state.start_app(NX_APP);
+        state.uptime += std::time::Duration::from_secs(1);
+    })
+    .await?;
+    let run = desk
+        .run("monitor -p APP --seconds 2 --csv run.csv", 3)
+        .await?;
+    let said = run.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    for words in [
+        "红米 K80",
+        "draws nothing",
+        "doesn't report its frames",
+        "cmd thermalservice reset",
+    ] {
+        assert!(said.contains(words), "{words}: {said}");
+    }
+    assert!(!(said + &run.stderr).contains("FPS"), "{run:?}");
+    let saved = std::fs::read_to_string(desk.computer().folder().join("run.csv"))?;
+    assert!(
+        saved.contains("\n1,0,,") && saved.contains(",红米 K80,"),
+        "{saved}"
+    );
+    Ok(())
+}
+
+/// google/perfetto issue 326.
+#[tokio::test]
+async fn perfettos_failure_is_quoted_without_its_colours() -> Result<()> {
+    let failure = Reply::error(1, "\x1b[31mFailed to open the output\x1b[0m");
+    let desk = desk_where(|state| state.on("perfetto --txt", Behaviour::Reply(failure))).await?;
+    let rehearsal = desk.json("rehearse --seconds 1", 1).await?;
+    assert!(
+        text(&rehearsal["finding"]).contains("\"Failed to open the output\""),
+        "{rehearsal}"
+    );
+    assert!(!rehearsal.to_string().contains("[31m"), "{rehearsal}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_app_and_a_serial_are_taken_as_adb_prints_them() -> Result<()> {
+    let desk = Desk::new().await?;
+    let tool = format!("{TWO_LAUNCHER_APP}/leakcanary.internal.activity.LeakLauncherActivity");
+    assert_eq!(
+        desk.handset(&format!("check -p {tool}"), 4).await?["activity"],
+        tool
+    );
+    let listed = desk
+        .handset(&format!("check -p package:{NX_APP}"), 4)
+        .await?;
+    assert_eq!(listed["activity"], format!("{NX_APP}/.MainActivity"));
+    assert_eq!(
+        desk.error(&format!("check -p {tool} --activity .Other"), 2)
+            .await?,
+        "bad_input"
+    );
+
+    let padded = format!("{}  ", text(&listed["id"]));
+    expect(desk.call("check -s")?.arg(&padded), 4).await?;
+    expect(desk.call("check")?.env("ANDROID_SERIAL", &padded), 4).await?;
+    Ok(())
+}

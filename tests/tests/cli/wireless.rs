@@ -24,13 +24,18 @@ async fn a_handset_is_paired_and_then_connected() -> Result<()> {
         adb.json("pair 192.0.2.7:37001 654321", 1).await?["error"]["kind"],
         "refused"
     );
-    adb.json("pair 192.0.2.7:37001 123456", 0).await?;
+    let paired = adb.json("pair adb pair 192.0.2.7:37001 123456", 0).await?;
+    assert_eq!(
+        each(&adb.json("devices", 0).await?["handsets"], "serial"),
+        [text(&paired["serial"])]
+    );
     let wrong_port = adb.json("connect 192.0.2.7:37001", 1).await?;
     assert!(
         text(&wrong_port["error"]["remedy"]).contains("port"),
         "{wrong_port}"
     );
-    adb.json("connect 192.0.2.7:41002", 0).await?;
+    adb.json("connect adb connect 192.0.2.7:41002", 0).await?;
+    expect(adb.call("connect")?.arg("adb connect 192.0.2.7:41002"), 0).await?;
     assert_eq!(
         adb.json("check", 0).await?["handsets"][0]["verdict"],
         "ready"

@@ -174,7 +174,9 @@ async fn pairs_and_connects_over_wifi() -> Result<()> {
     wizard.click("Pair").await?;
     wizard.sees("too old to pair").await?;
     wizard.click("Connect by address").await?;
-    wizard.fill("Address and port", "192.0.2.8:5555").await?;
+    wizard
+        .fill("Address and port", "adb connect 192.0.2.8:5555")
+        .await?;
     wizard.click("Connect").await?;
     wizard.sees_in("main", "Demo Rockchip Board").await
 }

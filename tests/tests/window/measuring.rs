@@ -228,3 +228,22 @@ async fn which_tool_leads_to_a_tool_says_live_whether_it_can_attach_and_opens_it
     wizard.sees_in(RENDERDOC, "not debuggable").await?;
     wizard.audit("tools-defect").await
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_handset_that_lists_no_frames_gets_both_causes_and_no_rate() -> Result<()> {
+    let mut phone = profiles::nx_phone();
+    phone.quirks.lists_no_frames = true;
+    phone.quirks.pinned_thermal_status = Some(0);
+    phone.start_app(NX_APP);
+    let scene = with_app_chosen(phone).await?;
+    let wizard = &scene.wizard;
+    wizard.go_to("Monitor").await?;
+    wizard.click("Start monitoring").await?;
+    wizard.sees("Either the app draws nothing").await?;
+    wizard.click("Stop").await?;
+    wizard.sees("Start a new run").await?;
+    wizard.sees("Either the app draws nothing").await?;
+    wizard.sees("cmd thermalservice reset").await?;
+    assert!(!wizard.text_of("main").await?.contains("0.0 FPS"));
+    wizard.audit("monitor-unreported").await
+}

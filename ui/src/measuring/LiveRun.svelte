@@ -18,6 +18,7 @@
   const TONE: Record<Pace, Tone> = {
     absent: "caution",
     resting: "neutral",
+    unreported: "caution",
     warming_up: "accent",
     settled: "good",
     uneven: "caution",
@@ -42,8 +43,8 @@
   }
 </script>
 
-<!-- The pace is advice about now, so it goes when the run ends. -->
-{#if isRunning}
+<!-- The pace is advice about now, so it goes when the run ends, unless it is why there is no rate. -->
+{#if isRunning || summary.pace === "unreported"}
   <Notice tone={TONE[summary.pace]} title={summary.finding}>
     {#if summary.remedy}<p>{summary.remedy}</p>{/if}
   </Notice>
@@ -52,8 +53,11 @@
 
 <Card>
   <p class="muted small">
-    {subject} · {clockTime(summary.seconds)} · {count(summary.frames ?? 0, "frame")}
-    {#if summary.gap_seconds}· {summary.gap_seconds} s of gaps left out{/if}
+    {subject} · {clockTime(summary.seconds)}
+    {#if summary.frames !== null}
+      · {count(summary.frames, "frame")}
+      {#if summary.gap_seconds}· {summary.gap_seconds} s of gaps left out{/if}
+    {/if}
   </p>
   <Stats {stats} />
   <Chart
@@ -81,9 +85,12 @@
     />
   {/if}
   <p class="muted small"><Sentence text={summary.gpu_clock_note} /></p>
-  {#if summary.thermal_status === null}
+  {#if summary.thermal_override}
+    <p class="small"><Sentence text={summary.thermal_override} /></p>
+  {:else if summary.thermal_status === null}
     <p class="muted small">This handset doesn’t report its thermal status.</p>
-  {:else}
+  {/if}
+  {#if summary.thermal_status !== null}
     <Chart
       title="Thermal status"
       group="live"

@@ -41,7 +41,8 @@ pub enum ServiceKind {
 pub struct MdnsService {
     pub name: String,
     pub kind: ServiceKind,
-    pub address: String,
+    /// `None` until the server has resolved the host. It lists only `:PORT` meanwhile.
+    pub address: Option<String>,
 }
 
 impl Client {
@@ -124,7 +125,10 @@ fn parse_services(list: &str) -> Vec<MdnsService> {
         Some(MdnsService {
             name: name.into(),
             kind,
-            address: address.into(),
+            address: address
+                .rsplit_once(':')
+                .filter(|(host, _)| !host.is_empty())
+                .map(|_| address.into()),
         })
     };
     list.lines().filter_map(parse).collect()
@@ -207,5 +211,15 @@ mod tests {
                 ("b".into(), ServiceKind::Pairing)
             ]
         );
+    }
+
+    #[test]
+    fn a_port_alone_is_no_address() {
+        let list = "a\t_adb-tls-connect._tcp\t:41235\nb\t_adb-tls-connect._tcp\t192.0.2.7:1\n";
+        let addresses: Vec<_> = parse_services(list)
+            .into_iter()
+            .map(|s| s.address)
+            .collect();
+        assert_eq!(addresses, [None, Some("192.0.2.7:1".into())]);
     }
 }

@@ -4,7 +4,7 @@ use std::{ffi::OsString, str::FromStr, time::Duration};
 
 use clap::{
     Parser,
-    builder::{PossibleValuesParser, TypedValueParser},
+    builder::{PossibleValuesParser, StringValueParser, TypedValueParser},
 };
 use nxready_core::Error;
 
@@ -36,7 +36,7 @@ pub struct Cli {
 #[command(next_help_heading = "Options for every command")]
 pub struct Global {
     /// The handset: adb's serial, or an id from `nxready devices` [default: ANDROID_SERIAL, or the only one]
-    #[arg(short, long, global = true)]
+    #[arg(short, long, global = true, value_parser = StringValueParser::new().map(serial))]
     pub serial: Option<String>,
     /// Print one JSON object instead of text
     #[arg(long, global = true)]
@@ -50,6 +50,11 @@ pub struct Global {
     /// Show each command sent to a handset, and its reply
     #[arg(short, long, global = true)]
     pub verbose: bool,
+}
+
+/// adb pads its list with spaces, which get copied along. No serial ends in one.
+pub fn serial(text: String) -> String {
+    text.trim_end().into()
 }
 
 /// One of `words`, which help and completions list, read by the engine's own parser.

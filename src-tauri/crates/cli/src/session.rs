@@ -13,7 +13,7 @@ use nxready_core::{
 use nxready_sim::demo;
 
 use crate::{
-    args::Global,
+    args::{self, Global},
     output::{Hints, Output, Progress},
 };
 
@@ -59,7 +59,9 @@ impl<'a> Session<'a> {
         self.serial.clone().or_else(|| match self.is_demo {
             // ANDROID_SERIAL is about a real handset.
             true => Some(demo::NX_PHONE.into()),
-            false => variable("ANDROID_SERIAL").filter(|serial| !serial.is_empty()),
+            false => variable("ANDROID_SERIAL")
+                .map(args::serial)
+                .filter(|serial| !serial.is_empty()),
         })
     }
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::text::first_line;
+use crate::text::{first_line, uncoloured};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -163,7 +163,7 @@ impl Error {
                 ErrorKind::Timeout,
                 format!(
                     "The handset said \"{}\" and did not finish {subject} within {} s.",
-                    first_line(heard),
+                    uncoloured(&first_line(heard)),
                     after.as_secs_f32()
                 ),
                 "If it asks for a password, run `adb shell` in a terminal and answer it there. \

@@ -36,6 +36,14 @@ pub fn first_line(text: &str) -> Cow<'_, str> {
     )
 }
 
+/// One line of a tool's output, without the codes that would colour it in a terminal.
+pub fn uncoloured(line: &str) -> Cow<'_, str> {
+    match line.contains('\x1b') {
+        true => anstream::adapter::strip_str(line).to_string().into(),
+        false => line.into(),
+    }
+}
+
 /// Whether a terminal would act on `c`, or reorder the line for it, rather than show it. XML forbids most of these too.
 pub fn is_unsafe(c: char) -> bool {
     c.is_control()

@@ -4,7 +4,7 @@ use nxready_core::{Error, Result, checks::Target};
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct AppArgs {
-    /// The app's package name, as `nxready apps` lists it
+    /// The app's package name, as `nxready apps` lists it, or PACKAGE/ACTIVITY
     #[arg(short, long)]
     pub package: Option<String>,
     /// The activity to start [default: the app's launcher]

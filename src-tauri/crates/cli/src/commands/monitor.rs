@@ -59,7 +59,7 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
     let measured = Signals::cancelling(watch).await?.0?;
 
     // A run with nothing in it must not replace an earlier one.
-    let file = args.csv.filter(|_| measured.summary.frames.is_some());
+    let file = args.csv.filter(|_| !measured.is_empty());
     let unsaved = file.and_then(|path| measured.run.save(&path).err());
     let (summary, error) = (
         &measured.summary,
@@ -90,11 +90,11 @@ impl Ticker {
         for sample in &samples[self.seconds..] {
             let figures = [
                 Some(format!("{:>4} s", sample.second + 1)),
-                Some(
-                    sample
-                        .fps
-                        .map_or("    gap".into(), |fps| format!("{fps:>3} FPS")),
-                ),
+                Some(match sample.fps {
+                    Some(fps) => format!("{fps:>3} FPS"),
+                    None if sample.is_unreported => "no rate".into(),
+                    None => "    gap".into(),
+                }),
                 sample
                     .worst_frame_ms
                     .map(|ms| format!("worst frame {ms:>5.1} ms")),
@@ -127,7 +127,7 @@ fn status_of(pace: Pace) -> Status {
         Pace::Settled => Status::Pass,
         Pace::WarmingUp => Status::Todo,
         Pace::Resting | Pace::Uneven => Status::Warn,
-        Pace::Absent => Status::Unknown,
+        Pace::Absent | Pace::Unreported => Status::Unknown,
     }
 }
 
@@ -179,12 +179,16 @@ fn draw_summary(page: &mut Page, summary: &MonitorSummary) {
             "Heat",
             &format!("Android rates the throttling as {}.", thermal::name(status)),
         ),
+        (None, None) if summary.thermal_override.is_some() => page,
         (None, None) => page.item(
             Status::Unknown,
             "Heat",
             "This handset doesn't report its thermal status.",
         ),
     };
+    if let Some(warning) = &summary.thermal_override {
+        page.item(Status::Warn, "Heat", warning);
+    }
     draw::finding(
         page,
         status_of(summary.pace),

@@ -6,25 +6,29 @@ use crate::{draw, exit::Exit, output::waiting, session::Session};
 
 #[derive(Debug, clap::Args)]
 pub struct PairArgs {
-    /// IP:PORT, as shown under "Pair device with pairing code"
+    /// IP:PORT, as shown under "Pair device with pairing code", or a whole `adb pair` command
     address: String,
     /// The six digits shown there
-    code: String,
+    code: Vec<String>,
 }
 
 #[derive(Debug, clap::Args)]
 pub struct ConnectArgs {
-    /// IP:PORT, as shown on the Wireless debugging page itself: not the pairing port
-    address: String,
+    /// IP:PORT, as shown on the Wireless debugging page itself: not the pairing port. A whole `adb connect` command will do
+    #[arg(required = true)]
+    address: Vec<String>,
 }
 
 pub async fn pair(args: PairArgs, session: &Session<'_>) -> Result<Exit> {
-    let report = waiting("Pairing", session.engine.pair(&args.address, &args.code)).await?;
+    // A command that was pasted without quotes arrives as several words.
+    let words = format!("{} {}", args.address, args.code.join(" "));
+    let report = waiting("Pairing", session.engine.pair(&words, "")).await?;
     Ok(show(&report, session))
 }
 
 pub async fn connect(args: ConnectArgs, session: &Session<'_>) -> Result<Exit> {
-    let report = waiting("Connecting", session.engine.connect(&args.address)).await?;
+    let words = args.address.join(" ");
+    let report = waiting("Connecting", session.engine.connect(&words)).await?;
     Ok(show(&report, session))
 }
 

@@ -1,10 +1,11 @@
-//! `cmd package`: the activities through which an app can be started.
+//! The activities through which an app can be started, and the processes that they run in.
 
 use super::{Component, Device, PackageName, Reply};
 use crate::Result;
 
 const LAUNCHER: &str = "android.intent.category.LAUNCHER";
 const TV_LAUNCHER: &str = "android.intent.category.LEANBACK_LAUNCHER";
+const HOST: &str = "app=ProcessRecord{";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Activities {
@@ -67,6 +68,60 @@ pub async fn resolve(
         are_for_tv,
         chosen,
     })
+}
+
+/// The name of the process that an activity runs in, or with `None` the app's launcher. It is the
+/// package's unless the manifest gives another, such as `PKG:game`.
+pub async fn process_name(
+    device: &Device,
+    package: &PackageName,
+    user: Option<u32>,
+    activity: Option<&Component>,
+) -> Result<String> {
+    let user = user.map(|user| user.to_string());
+    let mut words = vec!["cmd", "package", "resolve-activity"];
+    words.extend(user.iter().flat_map(|user| ["--user", user]));
+    match activity {
+        Some(activity) => words.extend(["-n", activity.as_str()]),
+        None => words.push(package.as_str()),
+    }
+    let reply = device
+        .run_keeping(&words, |line| line.contains("Name="))
+        .await?;
+    Ok(parse_process_name(&reply.stdout, package)
+        .unwrap_or(package.as_str())
+        .into())
+}
+
+/// `ActivityInfo` has a `processName` only where that differs from the package. The one under
+/// `ApplicationInfo`, which follows, is not the activity's.
+fn parse_process_name<'a>(dump: &'a str, package: &PackageName) -> Option<&'a str> {
+    let value = |key| {
+        let lines = dump.lines().map(str::trim);
+        lines
+            .take_while(|line| *line != "ApplicationInfo:")
+            .find_map(|line| line.strip_prefix(key))
+    };
+    // Several launchers resolve to Android's chooser.
+    value("processName=").filter(|_| value("packageName=") == Some(package.as_str()))
+}
+
+/// The pids of the processes that hold an activity now.
+pub async fn hosts(device: &Device, package: &PackageName) -> Result<Vec<u32>> {
+    let matters = |line: &str| line.contains(HOST) && line.contains(package.as_str());
+    let words = ["dumpsys", "activity", "activities"];
+    Ok(parse_hosts(
+        &device.run_keeping(&words, matters).await?.stdout,
+    ))
+}
+
+// `app=ProcessRecord{7c1d2e3 4121:com.x:game/u0a123}`
+fn parse_hosts(dump: &str) -> Vec<u32> {
+    let pid = |line: &str| {
+        let (_, process) = line.trim().strip_prefix(HOST)?.split_once(' ')?;
+        process.split_once(':')?.0.parse().ok()
+    };
+    dump.lines().filter_map(pid).collect()
 }
 
 async fn ask(
@@ -182,5 +237,27 @@ mod tests {
         assert_withstands_noise(&format!("{MATCH}\ncom.x/.Main\n"), |reply| {
             parse(reply, &"com.x".parse().unwrap())
         });
+    }
+
+    #[test]
+    fn only_the_activitys_own_process_name_counts() {
+        let name = |owner: &str, own: &str| {
+            let dump = format!(
+                "{MATCH}\nActivityInfo:\n  name=A\n  packageName={owner}\n{own}  ApplicationInfo:\n    packageName={owner}\n    processName=com.x:default\n"
+            );
+            parse_process_name(&dump, &"com.x".parse().unwrap()).map(String::from)
+        };
+        assert_eq!(
+            name("com.x", "  processName=com.x:game\n").unwrap(),
+            "com.x:game"
+        );
+        assert_eq!(name("com.x", ""), None);
+        assert_eq!(name("android", "  processName=system:ui\n"), None);
+    }
+
+    #[test]
+    fn an_activity_whose_process_has_died_has_no_host() {
+        let dump = "  app=ProcessRecord{7c1d2e3 4121:com.x:game/u0a123}\n  app=null\n  callingApp=ProcessRecord{1 7:com.x/u0a123}\n";
+        assert_eq!(parse_hosts(dump), [4121]);
     }
 }

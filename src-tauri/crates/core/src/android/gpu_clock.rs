@@ -5,29 +5,31 @@ use futures_util::future::try_join_all;
 use super::{Device, Reply};
 use crate::Result;
 
-const DEVFREQ: &str = "/sys/class/devfreq";
-const KNOWN_NODES: [&str; 6] = [
+/// The devfreq node that the Mali driver has registered is here, whatever it is called.
+const MALI_DEVFREQ: &str = "/sys/class/misc/mali0/device/devfreq";
+const ALL_DEVFREQ: &str = "/sys/class/devfreq";
+/// Policy may let the shell read a file and not list its folder.
+const KNOWN_NODES: [&str; 7] = [
     "/sys/class/misc/mali0/device/cur_freq",
     "/sys/kernel/gpu/gpu_clock",
     // MediaTek's spelling.
     "/sys/kernel/ged/hal/current_freqency",
     "/sys/class/devfreq/13000000.mali/cur_freq",
     "/sys/class/devfreq/fb000000.gpu/cur_freq",
+    "/sys/class/devfreq/gpufreq/cur_freq",
     "/sys/class/misc/mali0/device/clock",
 ];
-const MAX_NODES: usize = 12;
+const MAX_NODES: usize = 16;
 
 /// A node that the shell can read.
 pub async fn find_node(device: &Device) -> Result<Option<String>> {
+    let (malis, others) = tokio::try_join!(
+        nodes_in(device, MALI_DEVFREQ, |_| true),
+        nodes_in(device, ALL_DEVFREQ, names_a_gpu),
+    )?;
     let mut nodes = KNOWN_NODES.map(String::from).to_vec();
-    // Other chips have the same devfreq node at another address.
-    let listing = device.run(&["ls", DEVFREQ]).await?;
-    let gpus = listing
-        .stdout
-        .lines()
-        .filter(|name| name.ends_with(".mali") || name.ends_with(".gpu"));
-    let others = gpus.map(|name| format!("{DEVFREQ}/{name}/cur_freq"));
-    nodes.extend(others.filter(|node| !KNOWN_NODES.contains(&node.as_str())));
+    let found = malis.into_iter().chain(others);
+    nodes.extend(found.filter(|node| !KNOWN_NODES.contains(&node.as_str())));
     nodes.truncate(MAX_NODES);
 
     let readings = try_join_all(nodes.iter().map(|node| read_mhz(device, node))).await?;
@@ -35,6 +37,28 @@ pub async fn find_node(device: &Device) -> Result<Option<String>> {
         .into_iter()
         .zip(readings)
         .find_map(|(node, mhz)| mhz.map(|_| node)))
+}
+
+async fn nodes_in(
+    device: &Device,
+    folder: &str,
+    is_wanted: fn(&str) -> bool,
+) -> Result<Vec<String>> {
+    let listing = device.run(&["ls", folder]).await?;
+    let names = listing
+        .stdout
+        .lines()
+        .filter(|name| listing.exit == 0 && is_wanted(name));
+    Ok(names
+        .map(|name| format!("{folder}/{name}/cur_freq"))
+        .collect())
+}
+
+/// A GPU's memory bus has a node too, as in `soc:qcom,gpubw`, whose figure would pass for a clock.
+fn names_a_gpu(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let has_any = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+    has_any(&["gpu", "mali"]) && !has_any(&["bw", "bus", "ddr", "mem"])
 }
 
 /// 0 while the GPU is powered off. `None` if the node can't be read or holds no clock.
@@ -78,5 +102,15 @@ mod tests {
             None
         );
         assert_eq!(parse(&Reply::made_up("3\n", "", 0)), None);
+    }
+
+    #[test]
+    fn a_gpus_node_is_told_from_its_bus_and_from_other_devices() {
+        for name in ["gpufreq", "13000000.mali", "fde60000.gpu", "soc:GPU0"] {
+            assert!(names_a_gpu(name), "{name}");
+        }
+        for name in ["ddrfreq", "fdab0000.npu", "soc:qcom,gpubw", "gpu-bus"] {
+            assert!(!names_a_gpu(name), "{name}");
+        }
     }
 }

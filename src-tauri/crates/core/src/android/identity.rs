@@ -10,7 +10,8 @@ const BRAND: &str = "ro.product.brand";
 const MANUFACTURER: &str = "ro.product.manufacturer";
 const RELEASE: &str = "ro.build.version.release";
 const SDK: &str = "ro.build.version.sdk";
-const USED: [&str; 7] = [
+const XIAOMI_SECURITY_SWITCH: &str = "persist.security.adbinput";
+const USED: [&str; 8] = [
     SERIAL,
     BOOT_SERIAL,
     MODEL,
@@ -18,7 +19,24 @@ const USED: [&str; 7] = [
     MANUFACTURER,
     RELEASE,
     SDK,
+    XIAOMI_SECURITY_SWITCH,
 ];
+/// Each maker's system sets one of these, under whichever brand it is sold.
+const SKINS: [(&str, Skin); 5] = [
+    ("ro.miui.ui.version.name", Skin::Miui),
+    ("ro.mi.os.version.name", Skin::Miui),
+    ("ro.build.version.oplusrom", Skin::ColorOs),
+    ("ro.build.version.opporom", Skin::ColorOs),
+    ("ro.vivo.os.name", Skin::Funtouch),
+];
+
+/// A maker's own Android, with its later names: MIUI is now HyperOS.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Skin {
+    Miui,
+    ColorOs,
+    Funtouch,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Identity {
@@ -30,6 +48,9 @@ pub struct Identity {
     /// As the handset names its Android version: `16`, `8.1.0`, or a preview's code name.
     pub release: String,
     pub sdk: Option<u32>,
+    pub skin: Option<Skin>,
+    /// Whether Xiaomi's "USB debugging (Security settings)" was on, if the handset says.
+    pub xiaomi_security_switch: Option<bool>,
     /// New at each boot, and so also different on two handsets with one serial number.
     pub boot_id: String,
 }
@@ -70,7 +91,7 @@ pub fn android_of_api_level(level: u32) -> u32 {
 
 pub async fn read(device: &Device) -> Result<Identity> {
     let matters = |line: &str| {
-        USED.iter()
+        (USED.into_iter().chain(SKINS.map(|(name, _)| name)))
             .any(|name| line.starts_with(&format!("[{name}]")))
     };
     let (boot_id, list) =
@@ -112,6 +133,14 @@ fn parse(reply: &Reply, boot_id: String) -> Result<Identity> {
         manufacturer: text(MANUFACTURER),
         release: text(RELEASE),
         sdk: text(SDK).parse().ok().filter(|sdk| *sdk > 0),
+        skin: SKINS
+            .into_iter()
+            .find_map(|(name, skin)| (!text(name).is_empty()).then_some(skin)),
+        xiaomi_security_switch: match text(XIAOMI_SECURITY_SWITCH).as_str() {
+            "1" => Some(true),
+            "0" => Some(false),
+            _ => None,
+        },
         boot_id,
     })
 }

@@ -18,13 +18,16 @@ pub struct Failure {
     pub detail: String,
 }
 
+/// Android's warnings about an app that it took, or why it did not.
+pub type Outcome = Result<Vec<String>, Failure>;
+
 /// Replaces an installed version and keeps its data. `-t` admits Android Studio's test-only builds.
 pub async fn install(
     device: &Device,
     apk: impl AsyncRead + Unpin,
     size: u64,
     on_progress: impl FnMut(u64),
-) -> Result<Result<(), Failure>> {
+) -> Result<Outcome> {
     let line = format!("cmd package install -r -t -S {size}");
     let finish_limit = FINISH_LIMIT.max(device.timeout());
     let sent = device
@@ -41,13 +44,18 @@ pub async fn install(
 }
 
 /// Deletes the app and its data.
-pub async fn uninstall(device: &Device, package: &PackageName) -> Result<Result<(), Failure>> {
+pub async fn uninstall(device: &Device, package: &PackageName) -> Result<Outcome> {
     parse(&device.run(&["pm", "uninstall", package.as_str()]).await?)
 }
 
-fn parse(reply: &Reply) -> Result<Result<(), Failure>> {
-    if reply.all_lines().any(|line| line == "Success") {
-        return Ok(Ok(()));
+fn parse(reply: &Reply) -> Result<Outcome> {
+    // The second comes with a failure's exit code, but the app is installed.
+    let is_done = |line| matches!(line, "Success" | "Completed with warning(s)");
+    if reply.all_lines().any(is_done) {
+        let warnings = reply
+            .all_lines()
+            .filter_map(|line| line.strip_prefix("Warning: "));
+        return Ok(Ok(warnings.map(String::from).collect()));
     }
     let (code, detail) = match reply
         .all_lines()
@@ -57,10 +65,10 @@ fn parse(reply: &Reply) -> Result<Result<(), Failure>> {
             let inside = rest.strip_suffix(']').unwrap_or(rest);
             inside.split_once(':').unwrap_or((inside, ""))
         }
-        // A full disk fails before the session exists, as an exception with no code.
+        // A full disk fails before the verdict, as an exception or a failed write with no code.
         None => match reply
             .all_lines()
-            .find(|line| line.contains("not enough space"))
+            .find(|line| line.contains("not enough space") || line.contains("No space left"))
         {
             Some(line) => ("INSTALL_FAILED_INSUFFICIENT_STORAGE", line),
             None => return Err(reply.unreadable()),
@@ -77,13 +85,14 @@ mod tests {
     use super::*;
     use crate::android::noise::assert_withstands_noise;
 
-    fn read(stdout: &str) -> Result<Result<(), Failure>> {
+    fn read(stdout: &str) -> Result<Outcome> {
         parse(&Reply::made_up(stdout, "", 0))
     }
 
     #[test]
-    fn only_the_word_success_is_success() {
-        assert_eq!(read("Success\n"), Ok(Ok(())));
+    fn only_a_verdict_is_success() {
+        assert_eq!(read("Success\n"), Ok(Ok(vec![])));
+        assert!(read("Warning: slow\n").is_err());
         assert!(read("cmd: Can't find service: package\n").is_err());
     }
 
@@ -107,15 +116,26 @@ mod tests {
 
     #[test]
     fn a_full_disk_has_no_code_of_its_own() {
-        let reply = read("java.io.IOException: Requested internal only, but not enough space\n");
-        assert_eq!(
-            reply.unwrap().unwrap_err().code,
-            "INSTALL_FAILED_INSUFFICIENT_STORAGE"
-        );
+        for text in [
+            "java.io.IOException: Requested internal only, but not enough space\n",
+            "Error: failed to write; write failed: ENOSPC (No space left on device)\n",
+        ] {
+            assert_eq!(
+                read(text).unwrap().unwrap_err().code,
+                "INSTALL_FAILED_INSUFFICIENT_STORAGE"
+            );
+        }
     }
 
     #[test]
     fn noise_changes_no_answer() {
         assert_withstands_noise("Failure [INSTALL_FAILED_OLDER_SDK: needs 36]\n", parse);
+    }
+
+    #[test]
+    fn completed_with_warnings_is_installed() {
+        let text = "Warning: a: b\nWarning: c\nCompleted with warning(s)\n";
+        let outcome = parse(&Reply::made_up(text, "", 1));
+        assert_eq!(outcome, Ok(Ok(vec!["a: b".into(), "c".into()])));
     }
 }

@@ -1,9 +1,13 @@
 //! `am start`, and the log that tells why an app died.
 
-use super::{Component, Device, PackageName, Reply};
+use std::time::Duration;
+
+use super::{Component, Device, PackageName, Reply, quote};
 use crate::{Error, ErrorKind, Result};
 
 const MAX_CRASH_LINES: usize = 80;
+/// `am start -W` answers once the app has drawn, and a big game's first start can take a minute.
+const START_LIMIT: Duration = Duration::from_secs(180);
 
 /// Starts the app afresh: the driver reads its settings only when a process starts.
 pub async fn start(
@@ -17,7 +21,18 @@ pub async fn start(
     words.extend(user.iter().flat_map(|user| ["--user", user]));
     words.extend(["-n", activity.as_str()]);
     words.extend(arguments.iter().map(String::as_str));
-    parse_start(&device.run(&words).await?, activity)
+    let limit = START_LIMIT.max(device.timeout());
+    match device.run_line(&quote(&words)?, limit, |_| true).await {
+        Err(error) if error.kind == ErrorKind::Timeout => Err(Error::new(
+            ErrorKind::Timeout,
+            format!(
+                "{activity} had not finished starting after {} s.",
+                limit.as_secs()
+            ),
+            "Look at the handset. If the app is still loading, let it finish: a second start is often quicker. Otherwise unlock or restart the handset, and try again.",
+        )),
+        reply => parse_start(&reply?, activity),
+    }
 }
 
 /// Through Android 14 a failed start exits with 0.

@@ -35,5 +35,5 @@ mod reply;
 pub use device::{Device, quote};
 pub use evidence::{Evidence, Reading};
 pub use identity::Identity;
-pub use names::{Component, PackageName};
+pub use names::{Component, PackageName, parse_app};
 pub use reply::Reply;

@@ -52,6 +52,24 @@ impl fmt::Display for PackageName {
     }
 }
 
+/// An app as Android's tools print it: `PKG`, `PKG/.Main`, `package:PKG` or `package:PATH=PKG`.
+pub fn parse_app(text: &str) -> Result<(PackageName, Option<Component>)> {
+    let text = text.trim();
+    if let Some(entry) = text.strip_prefix("package:") {
+        // `pm list packages` may add fields, such as ` versionCode:42`.
+        let entry = entry.split_whitespace().next().unwrap_or(text);
+        let name = entry.rsplit_once('=').map_or(entry, |(_, name)| name);
+        return Ok((name.parse()?, None));
+    }
+    match text.split_once('/').and_then(|(name, _)| name.parse().ok()) {
+        Some(package) => {
+            let activity = Component::parse(&package, text)?;
+            Ok((package, Some(activity)))
+        }
+        None => Ok((text.parse()?, None)),
+    }
+}
+
 /// An activity as Android prints it: `PKG/.Main` inside the package's namespace, else in full.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
 pub struct Component(String);
@@ -153,6 +171,33 @@ mod tests {
         assert_eq!(spelt("com.xy.A$B").unwrap(), "com.x/com.xy.A$B");
         for text in ["", "com.y/.Main", ".A;id", "com.x/"] {
             assert_eq!(spelt(text), None);
+        }
+    }
+
+    #[test]
+    fn an_app_is_taken_as_androids_tools_print_it() {
+        let read =
+            |text| parse_app(text).map(|(package, activity)| (package.0, activity.map(|it| it.0)));
+        for text in [
+            "com.x ",
+            "package:com.x\r",
+            "package:com.x versionCode:42",
+            "package:/data/app/~~a==/com.x-b==/base.apk=com.x",
+        ] {
+            assert_eq!(read(text), Ok(("com.x".into(), None)), "{text}");
+        }
+        assert_eq!(
+            read("com.x/com.x.Main"),
+            Ok(("com.x".into(), Some("com.x/.Main".into())))
+        );
+        for text in [
+            "package:",
+            "com.x/",
+            "/data/app/base.apk",
+            "com.x/.A;id",
+            "com.x y",
+        ] {
+            assert!(read(text).is_err(), "{text}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `pidof`, `ps` and `kill`. Neither listing can be trusted alone on every handset.
 
-use super::{Device, PackageName, Reply, run_as, users};
+use super::{Component, Device, PackageName, Reply, activities, run_as, users};
 use crate::Result;
 
 /// A broken `pidof` prints every pid on the handset; no one name has this many.
@@ -39,19 +39,40 @@ fn parse_pids(reply: &Reply) -> Option<Vec<u32>> {
     (is_credible && reply.exit <= 1 && reply.stderr.trim().is_empty()).then_some(pids)
 }
 
-/// The main process of an app, if it runs.
-pub async fn of_app(device: &Device, package: &PackageName) -> Result<Option<u32>> {
-    let believed = pidof(device, package.as_str()).await?;
+/// The process of an app's activity, or with `None` of its launcher, if the app runs.
+pub async fn of_app(
+    device: &Device,
+    package: &PackageName,
+    user: Option<u32>,
+    activity: Option<&Component>,
+) -> Result<Option<u32>> {
+    let name = activities::process_name(device, package, user, activity).await?;
+    of_app_in(device, package, &name).await
+}
+
+/// [`of_app`], for a caller that asks often and has the [`activities::process_name`].
+pub async fn of_app_in(device: &Device, package: &PackageName, name: &str) -> Result<Option<u32>> {
+    let believed = pidof(device, name).await?;
     if let Some([pid, ..]) = believed.as_deref() {
         return Ok(Some(*pid));
     }
-    // An activity may ask for a process of its own, `PKG:NAME`, which `pidof PKG` doesn't match.
-    let is_apps = |name: &str| name.split(':').next() == Some(package.as_str());
-    match list(device, is_apps).await {
-        Ok(processes) => Ok(processes.first().map(|process| process.pid)),
-        Err(error) if believed.is_some() && !error.kind.is_out_of_reach() => Ok(None),
-        Err(error) => Err(error),
+    let is_apps = |other: &str| other == name || other.split(':').next() == Some(package.as_str());
+    let processes = match list(device, is_apps).await {
+        Ok(processes) => processes,
+        Err(error) if believed.is_some() && !error.kind.is_out_of_reach() => return Ok(None),
+        Err(error) => return Err(error),
+    };
+    let own = processes.iter().find(|process| process.name == name);
+    if own.is_some() || processes.is_empty() {
+        return Ok(own.map(|process| process.pid));
     }
+    // A helper such as `PKG:crashpad` outlives the app. But a launcher may also hand over to an
+    // activity in another process, and end.
+    let hosts = activities::hosts(device, package).await?;
+    Ok(processes
+        .iter()
+        .map(|process| process.pid)
+        .find(|pid| hosts.contains(pid)))
 }
 
 /// Streamline's daemon and its agents. While any runs, a capture may be in progress.

@@ -2,7 +2,11 @@
 
 use nxready_adb::Output;
 
-use crate::{Error, ErrorKind, Result, text::first_line};
+use super::users;
+use crate::{
+    Error, ErrorKind, Result,
+    text::{first_line, uncoloured},
+};
 
 /// What the dynamic linker and libc print before a command has even started.
 const CHATTER: [&str; 7] = [
@@ -18,7 +22,7 @@ const CHATTER: [&str; 7] = [
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reply {
     pub command: String,
-    /// With LF line ends and no chatter. Bytes that are not UTF-8 are replaced.
+    /// With LF line ends, and no chatter or colour codes. Bytes that are not UTF-8 are replaced.
     pub stdout: String,
     pub stderr: String,
     pub exit: u8,
@@ -78,8 +82,12 @@ impl Reply {
         }
     }
 
-    /// The error for a reply that fits no known shape.
+    /// The error for a reply that is not the tool's answer.
     pub fn unreadable(&self) -> Error {
+        // Any tool that takes `--user` may be turned away, and no restart cures that.
+        if let Some(error) = users::closed_to_adb(self) {
+            return error;
+        }
         Error::new(
             ErrorKind::Unreadable,
             format!(
@@ -135,7 +143,8 @@ pub(super) fn is_chatter(line: &[u8]) -> bool {
 fn clean(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(bytes);
     let mut cleaned = String::with_capacity(text.len());
-    for line in text.lines().filter(|line| !is_chatter(line.as_bytes())) {
+    let lines = text.lines().map(uncoloured);
+    for line in lines.filter(|line| !is_chatter(line.as_bytes())) {
         cleaned.extend([line.trim_end_matches('\r'), "\n"]);
     }
     cleaned
@@ -191,5 +200,19 @@ mod tests {
                 ErrorKind::Unreadable
             );
         }
+    }
+
+    #[test]
+    fn colour_codes_leave_the_words_and_tabs_but_stay_in_an_exact_value() {
+        let coloured = "\x1b[31mFailed to open\tx\x1b[0m\n";
+        let reply = Reply::made_up("", coloured, 1);
+        assert_eq!(reply.complaint(), "\"Failed to open\tx\"");
+        let value = Reply::made_up(coloured, "", 0).exact_value(LineEnds::Lf);
+        assert_eq!(value.unwrap(), coloured.trim_end());
+    }
+
+    #[test]
+    fn a_code_that_never_ends_takes_no_other_line_with_it() {
+        assert_eq!(Reply::made_up("a\x1b]b\nc\n", "", 0).stdout, "a\nc\n");
     }
 }

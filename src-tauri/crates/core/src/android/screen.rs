@@ -20,12 +20,14 @@ pub struct Timeout {
     pub value: Option<String>,
 }
 
-const WAKEFULNESS: &str = "mWakefulness=";
+/// The second is Samsung's, on Android 11.
+const WAKEFULNESS: [&str; 2] = ["mWakefulness=", "getWakefulnessLocked()="];
 const KEYGUARD: &str = "mKeyguardShowing=";
 
 pub async fn read(device: &Device) -> Result<Screen> {
+    let tells_wakefulness = |line: &str| WAKEFULNESS.iter().any(|key| line.contains(key));
     let (power, policy) = tokio::try_join!(
-        device.run_keeping(&["dumpsys", "power"], |line| line.contains(WAKEFULNESS)),
+        device.run_keeping(&["dumpsys", "power"], tells_wakefulness),
         device.run_keeping(&["dumpsys", "window", "policy"], |line| line
             .trim()
             .starts_with("showing=")),
@@ -58,7 +60,7 @@ pub async fn timeout(device: &Device) -> Result<Timeout> {
 }
 
 fn is_awake(power: &Reply) -> Result<bool> {
-    match field(&power.stdout, WAKEFULNESS) {
+    match WAKEFULNESS.iter().find_map(|key| field(&power.stdout, key)) {
         Some("Awake") => Ok(true),
         Some("Asleep" | "Dozing" | "Dreaming") => Ok(false),
         _ => Err(power.unreadable()),
@@ -89,8 +91,10 @@ mod tests {
             ("Dozing", false),
             ("Dreaming", false),
         ] {
-            let dump = format!("  mWakefulnessChanging=false\n  mWakefulness={state}\n");
-            assert_eq!(is_awake(&Reply::made_up(&dump, "", 0)), Ok(expected));
+            for key in ["mWakefulness", "getWakefulnessLocked()"] {
+                let dump = format!("  mWakefulnessChanging=false\n  {key}={state}\n");
+                assert_eq!(is_awake(&Reply::made_up(&dump, "", 0)), Ok(expected));
+            }
         }
     }
 

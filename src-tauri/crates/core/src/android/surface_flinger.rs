@@ -63,12 +63,15 @@ pub async fn history(device: &Device, layer: &str) -> Result<History> {
     )
 }
 
-fn parse_layers(reply: &Reply, package: &PackageName) -> Result<Vec<Layer>> {
-    // `dumpsys` exits 0 when it fails.
-    let has_failed = reply
+/// `dumpsys` exits 0 when it fails, also half-way through its answer.
+fn has_failed(reply: &Reply) -> bool {
+    reply
         .all_lines()
-        .any(|line| line.contains("DUMP TIMEOUT") || line.starts_with("Permission Denial"));
-    if has_failed || !reply.succeeded() {
+        .any(|line| line.contains("DUMP TIMEOUT") || line.starts_with("Permission Denial"))
+}
+
+fn parse_layers(reply: &Reply, package: &PackageName) -> Result<Vec<Layer>> {
+    if has_failed(reply) || !reply.succeeded() {
         return Err(reply.unreadable());
     }
     let is_drawn = |name: &&str| {
@@ -122,8 +125,12 @@ fn belongs_to(layer: &str, package: &PackageName) -> bool {
     })
 }
 
-// The vsync period, then rows of `desired<TAB>actual<TAB>ready`.
+// The vsync period, then rows of `desired<TAB>actual<TAB>ready`. Makers add lines of text, such as
+// ColorOS's `---- TIME: 2026-01-02 10:20:30.400 ----`.
 fn parse_history(reply: &Reply) -> Result<History> {
+    if has_failed(reply) {
+        return Err(reply.unreadable());
+    }
     let numbers = |line: &str| {
         line.split_whitespace()
             .map(|word| word.parse().ok())
@@ -133,8 +140,8 @@ fn parse_history(reply: &Reply) -> Result<History> {
         .stdout
         .lines()
         .filter(|line| !line.trim().is_empty())
-        .map(numbers);
-    let Some(&[vsync_ns]) = rows.next().flatten().as_deref() else {
+        .filter_map(numbers);
+    let Some(&[vsync_ns]) = rows.next().as_deref() else {
         return Err(reply.unreadable());
     };
     let is_credible = (1_000_000..=1_000_000_000).contains(&vsync_ns);
@@ -143,10 +150,10 @@ fn parse_history(reply: &Reply) -> Result<History> {
         ..History::default()
     };
     for row in rows {
-        match row.as_deref() {
-            Some([0, 0, 0]) => history.is_whole = true,
-            Some(&[_, actual @ 1..=LATEST_TIME_NS, _]) => history.presented_ns.push(actual),
-            Some([_, _, _]) => {}
+        match row[..] {
+            [0, 0, 0] => history.is_whole = true,
+            [_, actual @ 1..=LATEST_TIME_NS, _] => history.presented_ns.push(actual),
+            [_, _, _] => {}
             _ => return Err(reply.unreadable()),
         }
     }
@@ -228,5 +235,23 @@ mod tests {
             assert!(parse_layers(&reply, &"com.game".parse().unwrap()).is_err());
         }
         assert!(parse_history(&Reply::made_up("16666666\n5\t2", "", 0)).is_err());
+    }
+
+    #[test]
+    fn a_makers_text_is_skipped_wherever_it_stands_but_a_time_out_is_not() {
+        let read = |text: String| parse_history(&Reply::made_up(&text, "", 0));
+        let banner = "---- TIME: 2026-01-02 10:20:30.400 ----\n";
+        let history = read(format!(
+            "{banner}16666666\n5\t20\t6\n{banner}9\t40\t11\n{banner}"
+        ));
+        assert_eq!(history.unwrap().presented_ns, [20, 40]);
+        assert!(read(banner.into()).is_err());
+        assert!(
+            read(
+                "16666666\n*** SERVICE 'SurfaceFlinger' DUMP TIMEOUT (10000ms) EXPIRED ***\n"
+                    .into()
+            )
+            .is_err()
+        );
     }
 }

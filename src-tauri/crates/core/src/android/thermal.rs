@@ -14,40 +14,57 @@ const NAMES: [&str; 7] = [
     "shutdown",
 ];
 
+pub const PINNED: &str = "Some tool has pinned the thermal status, so it is no reading of heat. Release it with `adb shell cmd thermalservice reset`.";
+
 pub fn name(status: u8) -> &'static str {
     NAMES.get(usize::from(status)).unwrap_or(&"unknown")
 }
 
-/// `None` before Android 10, and where the handset has no sensors to go by.
-pub async fn status(device: &Device) -> Result<Option<u8>> {
-    Ok(parse(
-        &device
-            .run_keeping(&["dumpsys", "thermalservice"], |line| {
-                line.starts_with("Thermal Status")
-            })
-            .await?,
-    ))
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Thermal {
+    Status(u8),
+    /// A tool has overridden the status, which now says nothing of heat.
+    Pinned,
+    /// Before Android 10, and where the handset has no sensors to go by.
+    Unknown,
 }
 
-fn parse(reply: &Reply) -> Option<u8> {
+const STATUS: &str = "Thermal Status: ";
+const OVERRIDE: &str = "IsStatusOverride: ";
+
+pub async fn read(device: &Device) -> Result<Thermal> {
+    let matters = |line: &str| line.starts_with(STATUS) || line.starts_with(OVERRIDE);
+    let words = ["dumpsys", "thermalservice"];
+    Ok(parse(&device.run_keeping(&words, matters).await?))
+}
+
+fn parse(reply: &Reply) -> Thermal {
     let value = |key| reply.all_lines().find_map(|line| line.strip_prefix(key));
-    let status: u8 = value("Thermal Status: ")?.parse().ok()?;
-    // Without its HAL the service says 0 however hot the handset is.
-    let is_blind = status == 0 && value("HAL Ready: ") == Some("false");
-    (usize::from(status) < NAMES.len() && !is_blind).then_some(status)
+    match value(STATUS).and_then(|status| status.parse::<u8>().ok()) {
+        _ if value(OVERRIDE) == Some("true") => Thermal::Pinned,
+        // Without its HAL the service says 0 however hot the handset is.
+        Some(0) if value("HAL Ready: ") == Some("false") => Thermal::Unknown,
+        Some(status) if usize::from(status) < NAMES.len() => Thermal::Status(status),
+        _ => Thermal::Unknown,
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Thermal::*, *};
 
     #[test]
-    fn a_status_that_was_not_measured_is_not_0() {
-        let status = |stdout| parse(&Reply::made_up(stdout, "", 0));
-        assert_eq!(status("Thermal Status: 0\nHAL Ready: true\n"), Some(0));
-        assert_eq!(status("Thermal Status: 3\nHAL Ready: true\n"), Some(3));
-        assert_eq!(status("Thermal Status: 0\nHAL Ready: false\n"), None);
-        assert_eq!(status("Thermal Status: 99\n"), None);
-        assert_eq!(status(""), None);
+    fn a_status_that_was_not_measured_is_no_status() {
+        for (stdout, expected) in [
+            ("Thermal Status: 0\nHAL Ready: true\n", Status(0)),
+            ("IsStatusOverride: false\nThermal Status: 3\n", Status(3)),
+            ("IsStatusOverride: true\nThermal Status: 0\n", Pinned),
+            ("IsStatusOverride: true\nThermal Status: 3\n", Pinned),
+            ("Thermal Status: 0\nHAL Ready: false\n", Unknown),
+            ("Thermal Status: 99\n", Unknown),
+            ("", Unknown),
+        ] {
+            assert_eq!(parse(&Reply::made_up(stdout, "", 0)), expected, "{stdout}");
+        }
     }
 }

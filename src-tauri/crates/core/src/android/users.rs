@@ -1,7 +1,7 @@
 //! Android's users: the owner, work profiles, guests and Samsung's Secure Folder.
 
 use super::{Device, Reply};
-use crate::Result;
+use crate::{Error, ErrorKind, Result};
 
 pub const OWNER: u32 = 0;
 
@@ -40,6 +40,23 @@ pub async fn chosen_or_current(device: &Device, chosen: Option<u32>) -> Result<u
         Some(user) => Ok(user),
         None => current(device).await,
     }
+}
+
+/// The refusal of a command that named a user whom Android keeps from adb. A command that named
+/// none may have tripped over Secure Folder, which says nothing of the user that was meant.
+pub(super) fn closed_to_adb(reply: &Reply) -> Option<Error> {
+    let (_, user) = reply
+        .all_lines()
+        .find_map(|line| line.split_once("does not have permission to access user "))?;
+    let user = user.split_whitespace().next()?;
+    let words: Vec<&str> = reply.command.split(' ').collect();
+    words.windows(2).any(|pair| pair == ["--user", user]).then(|| {
+        Error::new(
+            ErrorKind::Blocked,
+            format!("User {user} is closed to adb, as a managed work profile or Secure Folder can be."),
+            "Install the app for the handset's owner (`adb install --user 0 FILE.apk`), and choose that user (`--user 0`).",
+        )
+    })
 }
 
 pub async fn list(device: &Device) -> Result<Vec<User>> {
@@ -94,5 +111,20 @@ mod tests {
         assert_withstands_noise("Users:\n\tUserInfo{10:Work:1030} running\n", |reply| {
             parse_list(&reply.stdout)
         });
+    }
+
+    #[test]
+    fn a_user_is_closed_only_if_the_refused_command_named_it() {
+        let denial =
+            "java.lang.SecurityException: Shell does not have permission to access user 11\n";
+        for (command, kind) in [
+            ("pm list packages --user 11", ErrorKind::Blocked),
+            ("pm list packages --user 110", ErrorKind::Unreadable),
+            ("pm list packages", ErrorKind::Unreadable),
+        ] {
+            let mut reply = Reply::made_up("", denial, 255);
+            reply.command = command.into();
+            assert_eq!(reply.unreadable().kind, kind, "{command}");
+        }
     }
 }

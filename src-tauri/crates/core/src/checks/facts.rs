@@ -10,6 +10,7 @@ use crate::{
         activities::Activities,
         gpu::GpuReport,
         layers::Leftover,
+        parse_app,
         run_as::RunAs,
         screen::{Screen, Timeout},
         traced::Traced,
@@ -65,14 +66,23 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn parse(package: &str, activity: Option<&str>, user: Option<u32>) -> crate::Result<Self> {
-        let package = package.parse()?;
+    /// `app` is in any form that [`parse_app`] takes.
+    pub fn parse(app: &str, activity: Option<&str>, user: Option<u32>) -> Result<Self> {
+        let (package, pasted) = parse_app(app)?;
         let activity = activity
             .map(|text| Component::parse(&package, text))
             .transpose()?;
+        if let (Some(pasted), Some(named)) = (&pasted, &activity)
+            && pasted != named
+        {
+            return Err(Error::bad_input(
+                format!("Two activities are named: {pasted} and {named}."),
+                "Leave out one of them.",
+            ));
+        }
         Ok(Self {
             package,
-            activity,
+            activity: activity.or(pasted),
             user,
         })
     }

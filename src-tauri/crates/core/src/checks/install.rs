@@ -1,16 +1,18 @@
 //! What each of the package manager's failure codes means, and the way forward.
 
-use crate::android::{PackageName, install::Failure};
+use super::vendor::Vendor;
+use crate::android::{Identity, PackageName, install::Failure};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Advice {
     pub cause: &'static str,
-    pub remedy: &'static str,
+    pub remedy: String,
     /// The installed app that stands in the way, where Android names it.
     pub obstacle: Option<PackageName>,
 }
 
-pub fn advise(Failure { code, detail }: &Failure) -> Advice {
+/// Without an `identity`, the advice holds for any handset.
+pub fn advise(Failure { code, detail }: &Failure, identity: Option<&Identity>) -> Advice {
     let short = code
         .trim_start_matches("INSTALL_")
         .trim_start_matches("FAILED_");
@@ -43,7 +45,7 @@ pub fn advise(Failure { code, detail }: &Failure) -> Advice {
         ),
         "USER_RESTRICTED" => (
             "The handset does not allow installs over USB, or its prompt was not accepted.",
-            "Unlock it, install again, and accept its prompt. On Xiaomi handsets, first turn on \"Install via USB\" in Developer options.",
+            "Unlock it, install again, and accept its prompt.",
         ),
         "ABORTED" | "CANCELED_BY_USER" | "CANCELLED_BY_USER" => (
             "The install was declined on the handset.",
@@ -52,6 +54,11 @@ pub fn advise(Failure { code, detail }: &Failure) -> Advice {
         "VERIFICATION_FAILURE" | "VERIFICATION_TIMEOUT" => (
             "The handset's app verifier rejected the APK, or took too long.",
             "Accept its prompt, or turn off \"Verify apps over USB\" in Developer options.",
+        ),
+        // Not one of Android's codes. ColorOS gives it.
+        "-99" => (
+            "The maker's own installer took over, and wants the install confirmed.",
+            "Unlock the handset and confirm on its screen. If nothing is asked there, install again and watch for the prompt.",
         ),
         "TEST_ONLY" => (
             "The handset does not take test-only builds.",
@@ -87,9 +94,17 @@ pub fn advise(Failure { code, detail }: &Failure) -> Advice {
         .split_whitespace()
         .filter(|word| word.contains('.'))
         .find_map(|word| word.parse().ok());
+    // Xiaomi's systems refuse with either code while this switch is off.
+    let may_be_xiaomis = identity.is_none_or(|it| Vendor::of(it) == Some(Vendor::Xiaomi));
+    let switch = match short {
+        "USER_RESTRICTED" | "VERIFICATION_FAILURE" if may_be_xiaomis => {
+            " On Xiaomi's systems, \"Install via USB\" must also be on in Developer options."
+        }
+        _ => "",
+    };
     Advice {
         cause,
-        remedy,
+        remedy: format!("{remedy}{switch}"),
         obstacle: named.filter(|_| short == "UPDATE_INCOMPATIBLE"),
     }
 }

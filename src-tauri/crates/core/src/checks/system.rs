@@ -34,11 +34,16 @@ pub fn android(identity: &Reading<Identity>, goal: Goal) -> Check {
 
 pub fn permissions(identity: &Reading<Identity>, are_settings_writable: bool) -> Check {
     let id = CheckId::Permissions;
-    id.judge(identity, |identity| match Vendor::of(identity) {
+    id.judge(identity, |identity| match (Vendor::of(identity), identity.xiaomi_security_switch) {
         _ if are_settings_writable => id.pass("A test showed that adb may write this handset's settings, as Streamline must."),
-        None => id.pass("This brand is not known to keep Streamline from writing settings."),
-        Some(vendor) => id.warn(
-            format!("{} handsets can pass every other check and still refuse the settings that Streamline writes.", vendor.name()),
+        (None, _) => id.pass("This brand is not known to keep Streamline from writing settings."),
+        (Some(Vendor::Xiaomi), Some(true)) => id.pass("Xiaomi's security switch is on, which lets Streamline write settings."),
+        (Some(Vendor::Xiaomi), Some(false)) => id.warn(
+            "Xiaomi's security switch is off, so this handset is likely to refuse the settings that Streamline writes.",
+            Vendor::Xiaomi.settings_remedy(),
+        ),
+        (Some(vendor), _) => id.warn(
+            format!("{} can pass every other check and still refuse the settings that Streamline writes.", vendor.handsets()),
             format!("{} To learn whether that is needed, test it with a harmless write (`nxready prepare --test-settings`).", vendor.settings_remedy()),
         ),
     })

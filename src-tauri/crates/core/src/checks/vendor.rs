@@ -1,8 +1,8 @@
-//! Brands whose Android keeps adb from writing settings until a developer option allows it.
+//! Makers whose Android keeps adb from writing settings until a developer option allows it.
 //!
 //! Sources: Shizuku's set-up guide, scrcpy's FAQ and Appium's issue 13802.
 
-use crate::android::Identity;
+use crate::android::{Identity, identity::Skin};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Vendor {
@@ -12,7 +12,17 @@ pub enum Vendor {
 }
 
 impl Vendor {
+    /// By its system, which other brands run too (Black Shark has Xiaomi's), else by its brand.
     pub fn of(identity: &Identity) -> Option<Self> {
+        match identity.skin {
+            Some(Skin::Miui) => Some(Self::Xiaomi),
+            Some(Skin::ColorOs) => Some(Self::Oppo),
+            Some(Skin::Funtouch) => Some(Self::Vivo),
+            None => Self::of_brand(identity),
+        }
+    }
+
+    fn of_brand(identity: &Identity) -> Option<Self> {
         [&identity.brand, &identity.manufacturer]
             .into_iter()
             .find_map(|name| match name.to_lowercase().as_str() {
@@ -23,11 +33,11 @@ impl Vendor {
             })
     }
 
-    pub fn name(self) -> &'static str {
+    pub fn handsets(self) -> &'static str {
         match self {
-            Self::Xiaomi => "Xiaomi, Redmi and POCO",
-            Self::Oppo => "Oppo, OnePlus and Realme",
-            Self::Vivo => "vivo and iQOO",
+            Self::Xiaomi => "Handsets with Xiaomi's MIUI or HyperOS",
+            Self::Oppo => "Oppo, OnePlus and Realme handsets",
+            Self::Vivo => "vivo and iQOO handsets",
         }
     }
 
@@ -49,7 +59,10 @@ impl Vendor {
 /// The next step after any handset has refused a settings write.
 pub fn settings_remedy(identity: &Identity) -> String {
     let unknown = "Look in Developer options for a second switch that lets USB debugging change settings. On a managed handset, ask its administrator.";
-    Vendor::of(identity)
-        .map_or(unknown, Vendor::settings_remedy)
-        .into()
+    match (Vendor::of(identity), identity.xiaomi_security_switch) {
+        (Some(Vendor::Xiaomi), Some(true)) => "Xiaomi's switch for this is on already, but may need a restart to take effect: restart the handset. On a managed handset, ask its administrator.",
+        (Some(vendor), _) => vendor.settings_remedy(),
+        (None, _) => unknown,
+    }
+    .into()
 }

@@ -2,12 +2,18 @@
 
 use super::{Check, CheckId, Target, Workload};
 use crate::{
+    Error, ErrorKind,
     android::{Component, Reading, run_as::RunAs, screen::Screen, users::User},
     text::{list, shorten},
 };
 
 pub fn app(workload: &Workload, Target { package, .. }: &Target) -> Check {
     let id = CheckId::App;
+    if let Some(error) = closed_profile(workload) {
+        return id
+            .from_error(error)
+            .with_evidence(&workload.activities.evidence);
+    }
     let quoted = |text: &str| format!("run-as says \"{}\"", shorten(text, 200));
     id.judge(&workload.run_as, |answer| match answer {
         RunAs::Works => id.pass(format!("{package} is installed and debuggable.")),
@@ -44,6 +50,12 @@ pub fn app(workload: &Workload, Target { package, .. }: &Target) -> Check {
     })
 }
 
+/// Only the package manager tells of it. Whatever `run-as` says there is beside the point.
+fn closed_profile(workload: &Workload) -> Option<&Error> {
+    let error = workload.activities.value.as_ref().err()?;
+    (error.kind == ErrorKind::Blocked).then_some(error)
+}
+
 fn no_data(package: &str, user: u32, installed_for: &[User], has_secure_folder: bool) -> Check {
     let id = CheckId::App;
     let named: Vec<String> = installed_for
@@ -75,6 +87,9 @@ pub fn activity(
     }: &Target,
 ) -> Check {
     let id = CheckId::Activity;
+    if closed_profile(workload).is_some() {
+        return id.skip("This needs a user that is open to adb.");
+    }
     if matches!(
         workload.run_as.known(),
         Some(RunAs::NotInstalled | RunAs::NoData { .. } | RunAs::BadUser(_))
@@ -109,6 +124,18 @@ pub fn activity(
 pub fn screen(screen: &Reading<Screen>) -> Check {
     const UNLOCK: &str = "Wake and unlock the handset before you capture. To stop it sleeping meanwhile, keep it awake (`nxready prepare --keep-awake`).";
     let id = CheckId::Screen;
+    // The user can see the screen, so it decides no verdict. A handset that has gone still does.
+    if let Err(error) = &screen.value
+        && matches!(error.kind, ErrorKind::Unreadable | ErrorKind::Timeout)
+    {
+        let finding = format!("The screen's state could not be read. {}", error.message);
+        return id
+            .warn(
+                finding,
+                "Make sure that it is on and unlocked before you capture.",
+            )
+            .with_evidence(&screen.evidence);
+    }
     id.judge(screen, |screen| match screen {
         Screen::Unlocked => id.pass("The screen is on and unlocked."),
         Screen::Asleep => id.warn("The screen is off, so the app would draw nothing.", UNLOCK),

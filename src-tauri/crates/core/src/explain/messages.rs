@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Regex, RegexBuilder};
 
 use crate::{
-    android::install::Failure,
+    android::{install::Failure, thermal},
     checks::install,
     mali::{Folded, pattern},
 };
@@ -45,6 +45,12 @@ const MESSAGES: &[(&str, &str)] = &[
     (
         r"perfetto: (?:inaccessible or )?not found",
         "This handset's system was built without Perfetto, so it can give no timeline. Hardware counters work without it.",
+    ),
+    (
+        r"no mali devices to create readers",
+        "gatord could not open the GPU, so it offers no Mali counters. Either the GPU is not a Mali with \
+         Arm's driver, which `nxready check --for counters` tells, or gatord may not open /dev/mali0: \
+         profile a debuggable app, or on Linux run gatord as root.",
     ),
     // adb
     (
@@ -136,7 +142,12 @@ const MESSAGES: &[(&str, &str)] = &[
     ),
     (
         r"does not have permission to access user",
-        "The command touched another Android user, such as Samsung's Secure Folder. Add `--user 0`, and install the app outside that folder.",
+        "That Android user is closed to adb, as a managed work profile or Samsung's Secure Folder can be. Install the app for the handset's owner, and add `--user 0`.",
+    ),
+    (r"isstatusoverride: true", thermal::PINNED),
+    (
+        r"^completed with warning\(s\)",
+        "An install that ends in \"Completed with warning(s)\" has installed the app, even if adb calls it a failure. The warnings are in the lines before.",
     ),
     (
         r"failed to set property",
@@ -167,18 +178,17 @@ pub fn notes(text: &Folded) -> Vec<String> {
         .collect()
 }
 
-static INSTALL_FAILURE: LazyLock<Regex> =
-    LazyLock::new(|| pattern("install_ (?: parse_ )? failed_ [a-z_]{1,60}"));
+static INSTALL_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"( install_ (?: parse_ )? failed_ [a-z_]{1,60} ) | failure \s \[ ( -99 ) [\]:]")
+});
 
 /// The same advice as `nxready install` gives.
 fn install_failure(text: &Folded) -> Option<String> {
-    let code = INSTALL_FAILURE
-        .find(text.as_str())?
-        .as_str()
-        .to_ascii_uppercase();
-    let advice = install::advise(&Failure {
-        code,
+    let (_, [code]) = INSTALL_FAILURE.captures(text.as_str())?.extract();
+    let failure = Failure {
+        code: code.to_ascii_uppercase(),
         detail: String::new(),
-    });
+    };
+    let advice = install::advise(&failure, None);
     Some(format!("{} {}", advice.cause, advice.remedy))
 }

@@ -9,7 +9,7 @@ use ts_rs::TS;
 use super::{Live, connection::Connection, state::State};
 use crate::{
     Error, Result,
-    android::{Component, PackageName},
+    android::{Component, parse_app},
     checks::Mode,
     host,
     mali::Goal,
@@ -96,13 +96,19 @@ fn apply(state: &mut State, choice: Choice) -> Result<()> {
         Choice::Handset(id) => state.choose(state.connection_by_id(&id)?.key),
         Choice::Goal(goal) => preferences.goal = goal,
         Choice::Package(name) => {
-            let package: Option<PackageName> = filled(name).map(|name| name.parse()).transpose()?;
+            let (package, activity) = filled(name)
+                .map(|name| parse_app(&name))
+                .transpose()?
+                .unzip();
             if package != preferences.package {
                 (
                     preferences.package,
                     preferences.activity,
                     preferences.workload_runs,
                 ) = (package, None, false);
+            }
+            if let Some(activity) = activity.flatten() {
+                preferences.activity = Some(activity.to_string());
             }
         }
         Choice::Activity(name) => {

@@ -216,11 +216,11 @@ impl Live {
             Subject::Journal => Answer::Journal(engine.view_journal(handset).await),
             Subject::Apps => Answer::Apps(engine.apps(handset, *user).await),
             Subject::Installed => Answer::Installed(installed(device, *user).await.ok()?),
-            Subject::AppPid => Answer::AppPid(
-                processes::of_app(device, &request.app.as_ref()?.package)
-                    .await
-                    .ok()?,
-            ),
+            Subject::AppPid => {
+                let app = request.app.as_ref()?;
+                let pid = processes::of_app(device, &app.package, app.user, app.activity.as_ref());
+                Answer::AppPid(pid.await.ok()?)
+            }
         })
     }
 }

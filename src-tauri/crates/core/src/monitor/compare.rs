@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::{
     Run, Sample,
-    pacing::settled,
+    pacing::{WHY_NO_FRAMES, settled},
     run::{mean, to_hundredths},
 };
 
@@ -33,13 +33,13 @@ impl RunAverages {
         let watched = || {
             settled(&run.samples)
                 .iter()
-                .filter(|sample| sample.fps.is_some())
+                .filter(|sample| sample.fps.is_some() || sample.is_unreported)
         };
         let average = |value: fn(&Sample) -> Option<f64>| {
             mean(watched().filter_map(value)).map(to_hundredths)
         };
         Self {
-            fps: average(|sample| sample.fps),
+            fps: average(|sample| sample.fps).filter(|_| !shows_no_frame(run)),
             frame_ms: average(|sample| sample.frame_ms),
             gpu_mhz: average(|sample| sample.gpu_mhz),
             was_throttled: watched().any(|sample| sample.thermal_status > Some(0)),
@@ -47,8 +47,22 @@ impl RunAverages {
     }
 }
 
+/// The app was there, and no frame was counted. The first release saved such seconds with a rate
+/// of 0, whether or not the handset lists frames, so a saved 0 proves no more than that.
+fn shows_no_frame(run: &Run) -> bool {
+    let was_there = |sample: &Sample| sample.fps.is_some() || sample.is_unreported;
+    let has_frames = |sample: &Sample| sample.frames > 0 || sample.fps > Some(0.0);
+    run.samples.iter().any(was_there) && !run.samples.iter().any(has_frames)
+}
+
 /// The finding calls them A and B.
 pub fn compare(first: &Run, second: &Run) -> Comparison {
+    let without_frames = match (shows_no_frame(first), shows_no_frame(second)) {
+        (false, false) => None,
+        (true, false) => Some("A has"),
+        (false, true) => Some("B has"),
+        (true, true) => Some("A and B have"),
+    };
     let (first, second) = (RunAverages::of(first), RunAverages::of(second));
     let heat = match (first.was_throttled, second.was_throttled) {
         (false, false) => "",
@@ -56,10 +70,13 @@ pub fn compare(first: &Run, second: &Run) -> Comparison {
         (false, true) => " The handset throttled during B.",
         (true, true) => " The handset throttled during both.",
     };
-    let finding = explain(
-        ratio(first.fps, second.fps),
-        ratio(first.gpu_mhz, second.gpu_mhz),
-    ) + heat;
+    let finding = match without_frames {
+        Some(runs) => format!("{runs} no frames, so the rates cannot be compared. {WHY_NO_FRAMES}"),
+        None => explain(
+            ratio(first.fps, second.fps),
+            ratio(first.gpu_mhz, second.gpu_mhz),
+        ),
+    } + heat;
     Comparison {
         first,
         second,
@@ -158,5 +175,15 @@ mod tests {
             compare(&run(8, 60.0, None), &run(0, 60.0, None)).first.fps,
             Some(60.0)
         );
+    }
+
+    #[test]
+    fn a_run_that_was_saved_as_all_0_has_no_rate() {
+        let compared = compare(&run(0, 0.0, Some(800.0)), &run(0, 60.0, None));
+        assert_eq!(
+            (compared.first.fps, compared.first.gpu_mhz),
+            (None, Some(800.0))
+        );
+        assert!(compared.finding.starts_with("A has") && compared.finding.ends_with(WHY_NO_FRAMES));
     }
 }

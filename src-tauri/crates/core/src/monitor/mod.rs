@@ -43,6 +43,11 @@ pub struct Measured {
 }
 
 impl Measured {
+    /// Whether the app was never on the screen for a second, so that there is nothing to save.
+    pub fn is_empty(&self) -> bool {
+        self.summary.layer.is_none() || self.run.samples.is_empty()
+    }
+
     pub fn exit_code(&self) -> u8 {
         match (&self.interruption, self.summary.fps) {
             (Some(error), _) => error.kind.exit_code(),

@@ -16,6 +16,9 @@ const LONGEST_WARM_UP_S: usize = 60;
 /// A hitch is a frame that takes this many times the usual.
 const HITCH: f64 = 3.5;
 
+pub const WHY_NO_FRAMES: &str =
+    "Either the app draws nothing, or the handset doesn't report its frames to adb.";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Pace {
@@ -23,6 +26,8 @@ pub enum Pace {
     Absent,
     /// It is there, and draws nothing.
     Resting,
+    /// It is there, and the handset has listed no frame of it: it may rest, or draw unseen.
+    Unreported,
     WarmingUp,
     Settled,
     /// It has had long enough to settle, and has not.
@@ -54,6 +59,13 @@ pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> P
             Pace::Absent,
             format!("{package} is not on the screen."),
             Some("Unlock the handset and open the app. It is picked up as soon as it draws."),
+        ),
+        _ if samples.iter().any(|sample| sample.is_unreported) => (
+            Pace::Unreported,
+            format!("No frame has been reported, so there is no rate. {WHY_NO_FRAMES}"),
+            Some(
+                "If the picture is still, bring the app to a scene that moves. If it moves, take the rate from the app's own counter or from a Streamline capture.",
+            ),
         ),
         _ if is_resting => (
             Pace::Resting,

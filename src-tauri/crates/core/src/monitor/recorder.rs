@@ -8,7 +8,10 @@ use super::{
     pacing,
     run::{mean, to_hundredths},
 };
-use crate::android::PackageName;
+use crate::android::{
+    PackageName,
+    thermal::{self, Thermal},
+};
 
 const SECOND_NS: i64 = 1_000_000_000;
 
@@ -19,7 +22,7 @@ pub enum Observation {
         during: Range<i64>,
         mhz: Option<ClockRange>,
     },
-    Thermal(Option<u8>),
+    Thermal(Thermal),
 }
 
 /// A second that may still get frames.
@@ -40,8 +43,11 @@ pub struct Recorder {
     totals: Totals,
     layer: Option<String>,
     is_on_screen: bool,
+    /// Some handsets list no frame of any layer. Until one is listed, none is not a rate of 0.
+    lists_frames: bool,
     refresh_hz: Option<f64>,
     thermal_status: Option<u8>,
+    was_thermal_pinned: bool,
     clock_source: ClockSource,
     /// The lowest and the highest reading, which a second's mean would hide.
     clock_extremes: Option<(f64, f64)>,
@@ -58,8 +64,10 @@ impl Recorder {
             totals: Totals::default(),
             layer: None,
             is_on_screen: false,
+            lists_frames: false,
             refresh_hz: None,
             thermal_status: None,
+            was_thermal_pinned: false,
             clock_source: ClockSource::Ftrace,
             clock_extremes: None,
         }
@@ -80,7 +88,11 @@ impl Recorder {
     pub fn observe(&mut self, observation: Observation) {
         match observation {
             Observation::Frames(look) => self.add_frames(look),
-            Observation::Thermal(status) => self.thermal_status = status,
+            Observation::Thermal(Thermal::Status(status)) => self.thermal_status = Some(status),
+            Observation::Thermal(other) => {
+                self.thermal_status = None;
+                self.was_thermal_pinned |= other == Thermal::Pinned;
+            }
             Observation::Clock {
                 source,
                 during,
@@ -100,6 +112,9 @@ impl Recorder {
         self.refresh_hz = look.history.vsync_ns.map(hz).or(self.refresh_hz);
         self.is_on_screen = look.layer.is_some();
         self.layer = look.layer.clone().or(self.layer.take());
+        if !self.lists_frames && !look.history.presented_ns.is_empty() {
+            self.confirm_rests();
+        }
         let surely_past = look.during.start - SLACK_NS;
 
         let news = self.joiner.join(look);
@@ -121,6 +136,18 @@ impl Recorder {
             .map_or(0, |frame| frame.at.min(surely_past + SLACK_NS));
         while self.samples.len() < second_of(newest.max(surely_past)) && !self.is_complete() {
             self.close_second();
+        }
+    }
+
+    /// The handset does list frames, so the app drew none in the seconds that had none.
+    fn confirm_rests(&mut self) {
+        self.lists_frames = true;
+        for sample in self
+            .samples
+            .iter_mut()
+            .filter(|sample| sample.is_unreported)
+        {
+            (sample.fps, sample.is_unreported) = (Some(0.0), false);
         }
     }
 
@@ -151,13 +178,14 @@ impl Recorder {
         self.samples.push(Sample {
             second: second as u32,
             frames,
-            fps: (!open.is_gap).then_some(frames.into()),
+            fps: (!open.is_gap && self.lists_frames).then_some(frames.into()),
             frame_ms: intervals.get(intervals.len() / 2).copied().map(to_ms),
             worst_frame_ms: intervals.last().copied().map(to_ms),
             refresh_hz: self.refresh_hz,
             gpu_mhz: open.gpu_mhz,
             thermal_status: self.thermal_status,
             is_start: open.is_start,
+            is_unreported: !open.is_gap && !self.lists_frames,
         });
     }
 
@@ -171,12 +199,12 @@ impl Recorder {
             max,
         });
         let pacing = pacing::judge(samples, self.is_on_screen, &self.package);
-        let was_watched = self.layer.is_some() && !samples.is_empty();
+        let was_watched = self.lists_frames && !samples.is_empty();
         MonitorSummary {
             seconds: samples.len() as u32,
             gap_seconds: samples.iter().filter(|sample| sample.fps.is_none()).count() as u32,
             frames: was_watched.then_some(self.totals.frames),
-            fps: self.totals.fps(),
+            fps: self.totals.fps().filter(|_| was_watched),
             frame_ms: self.totals.frame_times(),
             refresh_hz: self.refresh_hz,
             warm_up_s: pacing.warm_up_s,
@@ -187,6 +215,7 @@ impl Recorder {
                 .iter()
                 .filter_map(|sample| sample.thermal_status)
                 .max(),
+            thermal_override: self.was_thermal_pinned.then(|| thermal::PINNED.into()),
             layer: self.layer.clone(),
             pace: pacing.pace,
             finding: pacing.finding,

@@ -22,6 +22,8 @@ pub struct Sample {
     pub thermal_status: Option<u8>,
     /// The app began to draw to a new layer, as it does when it starts.
     pub is_start: bool,
+    /// The app was on the screen, but the handset never listed a frame of it, so there is no rate.
+    pub is_unreported: bool,
 }
 
 /// A run as it is saved.
@@ -37,7 +39,7 @@ pub struct MonitorSummary {
     pub seconds: u32,
     /// Seconds in which frames may have gone unseen. They count towards no rate.
     pub gap_seconds: u32,
-    /// Null if the app was never on the screen.
+    /// Null if the app was never on the screen, or the handset never listed a frame of it.
     pub frames: Option<u64>,
     pub fps: Option<f64>,
     pub frame_ms: Option<FrameTimes>,
@@ -50,6 +52,8 @@ pub struct MonitorSummary {
     pub gpu_clock_note: String,
     /// The worst that was seen, from 0 (none) to 6 (shutdown).
     pub thermal_status: Option<u8>,
+    /// A warning, if some tool had pinned that status. Such seconds have none.
+    pub thermal_override: Option<String>,
     /// The layer whose frames were counted last.
     pub layer: Option<String>,
     pub pace: Pace,

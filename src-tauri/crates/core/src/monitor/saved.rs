@@ -30,6 +30,7 @@ const COLUMNS: [&str; 12] = [
 ];
 const START: &str = "start";
 const GAP: &str = "gap";
+const UNREPORTED: &str = "unreported";
 /// The longest run is 5 MB, or twice that as UTF-16.
 const MAX_FILE_BYTES: usize = 32 << 20;
 
@@ -70,6 +71,7 @@ impl Run {
             ];
             let note = match (sample.is_start, sample.fps) {
                 (true, _) => START,
+                (false, None) if sample.is_unreported => UNREPORTED,
                 (false, None) => GAP,
                 (false, Some(_)) => "",
             };
@@ -253,6 +255,7 @@ impl Table {
                 .whole(row, "thermal_status", 6)?
                 .map(|status| status as u8),
             is_start: self.cell(row, "note").eq_ignore_ascii_case(START),
+            is_unreported: self.cell(row, "note").eq_ignore_ascii_case(UNREPORTED),
         })
     }
 }
@@ -294,6 +297,7 @@ mod tests {
             gpu_mhz: Some(1100.0),
             thermal_status: Some(2),
             is_start: false,
+            is_unreported: false,
         };
         assert_eq!(
             (run.handset.as_str(), run.samples[3]),

@@ -17,7 +17,7 @@ use crate::{
         perfetto::{self, Config, Failure},
         processes,
         surface_flinger::{self, History, Layer},
-        thermal,
+        thermal::{self, Thermal},
     },
     trace::{ClockChanges, Decoder, GPU_FREQUENCY_EVENT},
 };
@@ -210,8 +210,8 @@ struct Heat<'a>(&'a Device);
 
 impl Source for Heat<'_> {
     async fn ask(&mut self, _: RunClock) -> (Option<Result<Observation>>, Duration) {
-        let status = thermal::status(self.0).await.ok().flatten();
-        (Some(Ok(Observation::Thermal(status))), THERMAL_EVERY)
+        let thermal = thermal::read(self.0).await.unwrap_or(Thermal::Unknown);
+        (Some(Ok(Observation::Thermal(thermal))), THERMAL_EVERY)
     }
 }
 

@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use super::{Engine, Handset};
 use crate::{
-    Result,
+    ErrorKind, Result,
     android::{Component, Device, PackageName, activities, packages, users},
 };
 
@@ -23,12 +23,24 @@ impl Engine {
     pub async fn apps(&self, handset: &Handset, user: Option<u32>) -> Result<Vec<App>> {
         let device = handset.device()?;
         // The dump covers every user, so it need not wait to learn which one counts.
-        let (dump, counted) = tokio::try_join!(
+        let (dump, counted, ()) = tokio::try_join!(
             packages::dump(device),
-            users::chosen_or_current(device, user)
+            users::chosen_or_current(device, user),
+            require_open(device, user)
         )?;
         let names = packages::debuggable(device, dump, counted).await?;
         try_join_all(names.into_iter().map(|name| app(device, name, user))).await
+    }
+}
+
+/// The dump lists a profile that is closed to adb like any other, perhaps as empty.
+async fn require_open(device: &Device, user: Option<u32>) -> Result<()> {
+    let Some(user) = user.filter(|user| *user != users::OWNER) else {
+        return Ok(());
+    };
+    match packages::installed(device, user).await {
+        Err(error) if error.kind == ErrorKind::Blocked => Err(error),
+        _ => Ok(()),
     }
 }
 

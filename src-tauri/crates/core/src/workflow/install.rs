@@ -17,6 +17,8 @@ use crate::{
     text,
 };
 
+const MAX_WARNINGS: usize = 10;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 pub struct InstallProgress {
     pub sent: u64,
@@ -38,6 +40,26 @@ pub struct InstallReport {
 }
 
 impl InstallReport {
+    fn of_success(apk: &Path, package: Option<PackageName>, warnings: &[String]) -> Self {
+        let quoted =
+            |warning: &String| format!("Android warns: \"{}\"", text::shorten(warning, 300));
+        let warnings = warnings.iter().take(MAX_WARNINGS).map(quoted);
+        Self {
+            installed: true,
+            finding: format!(
+                "{} is installed.",
+                package.as_ref().map_or("The app", PackageName::as_str)
+            ),
+            notes: warnings
+                .chain(unreal_data_note(apk, package.as_ref()))
+                .collect(),
+            package,
+            code: None,
+            remedy: None,
+            obstacle: None,
+        }
+    }
+
     pub fn exit_code(&self) -> u8 {
         if self.installed {
             0
@@ -64,27 +86,17 @@ impl Engine {
         })
         .await?;
 
-        let Err(failure) = outcome else {
-            let after = packages::installed(device, user).await.ok();
-            let package = before
-                .zip(after)
-                .and_then(|(before, after)| the_one_changed(&before, after));
-            return Ok(InstallReport {
-                installed: true,
-                finding: format!(
-                    "{} is installed.",
-                    package.as_ref().map_or("The app", PackageName::as_str)
-                ),
-                notes: unreal_data_note(apk, package.as_ref())
-                    .into_iter()
-                    .collect(),
-                package,
-                code: None,
-                remedy: None,
-                obstacle: None,
-            });
+        let failure = match outcome {
+            Ok(warnings) => {
+                let after = packages::installed(device, user).await.ok();
+                let package = before
+                    .zip(after)
+                    .and_then(|(before, after)| the_one_changed(&before, after));
+                return Ok(InstallReport::of_success(apk, package, &warnings));
+            }
+            Err(failure) => failure,
         };
-        let advice = advise(&failure);
+        let advice = advise(&failure, handset.identity().await.ok());
         let detail = Some(text::shorten(&failure.detail, 300)).filter(|detail| !detail.is_empty());
         Ok(InstallReport {
             installed: false,
@@ -98,7 +110,7 @@ impl Engine {
                     .unwrap_or_default()
             ),
             code: Some(failure.code),
-            remedy: Some(advice.remedy.into()),
+            remedy: Some(advice.remedy),
             obstacle: advice.obstacle,
             notes: Vec::new(),
         })
@@ -108,6 +120,7 @@ impl Engine {
     pub async fn uninstall(&self, handset: &Handset, package: &PackageName) -> Result<()> {
         install::uninstall(handset.device()?, package)
             .await?
+            .map(drop)
             .map_err(|failure| {
                 let message = format!(
                     "The handset would not uninstall {package} ({}).",

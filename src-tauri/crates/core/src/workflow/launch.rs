@@ -9,7 +9,7 @@ use ts_rs::TS;
 use super::{Engine, Handset, read::read_workload};
 use crate::{
     Error, ErrorKind, Result,
-    android::{Component, Device, Evidence, PackageName, launch, processes},
+    android::{Component, Device, Evidence, PackageName, activities, launch, processes},
     checks::{Status, Target, workload},
 };
 
@@ -58,13 +58,15 @@ impl Engine {
         let package = &target.package;
         let (activity, old_log) =
             tokio::try_join!(activity_to_start(device, target), launch::crash_log(device))?;
+        let process =
+            activities::process_name(device, package, target.user, Some(&activity)).await?;
         launch::start(device, &activity, target.user, arguments).await?;
 
         let deadline = Instant::now() + WATCH;
-        let mut pid = processes::of_app(device, package).await?;
+        let mut pid = processes::of_app_in(device, package, &process).await?;
         while pid.is_some() && Instant::now() < deadline {
             sleep(POLL).await;
-            pid = processes::of_app(device, package).await?;
+            pid = processes::of_app_in(device, package, &process).await?;
         }
         // A crashed process lives on behind its "keeps stopping" dialog, so the log is read anyway.
         let crash_log = launch::new_crash(&old_log, &launch::crash_log(device).await?, package);

@@ -26,9 +26,10 @@ impl Engine {
         report: impl FnMut(&[Sample], &MonitorSummary),
     ) -> Result<Measured> {
         let device = handset.device()?;
+        // The identity has the model's real name. adb's turns all but ASCII letters into `_`.
+        let (user, _) = tokio::join!(users::chosen_or_current(device, *user), handset.identity());
         // The monitor waits for an app to appear, so a misspelt name would wait for nothing.
-        let user = users::chosen_or_current(device, *user).await?;
-        if run_as::try_once(device, package, user).await == Ok(RunAs::NotInstalled) {
+        if run_as::try_once(device, package, user?).await == Ok(RunAs::NotInstalled) {
             return Err(Error::new(
                 ErrorKind::Blocked,
                 format!("{package} is not installed, so there is nothing to monitor."),

@@ -1,6 +1,6 @@
 //! Listing, resolving, launching and installing apps.
 
-use std::fs;
+use std::{fs, time::Duration};
 
 use nxready_core::{
     ErrorKind,
@@ -267,4 +267,100 @@ async fn the_owners_app_is_found_while_another_user_is_in_front() {
             .activity
             .is_some()
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_profile_that_is_closed_to_adb_is_named_wherever_it_is_asked_for() {
+    for users in [[0], [10]] {
+        let (phone, ada) = world(with_app(|package| package.users = users.into()));
+        phone.edit(|state| state.quirks.closed_users = [10].into());
+        let (handset, request) = (ada.only().await, request(None, Some(10)));
+        let report = ada.check_only(&request).await;
+        assert_eq!(check_of(&report, CheckId::App).status, Status::Fail);
+        assert_eq!(check_of(&report, CheckId::Activity).status, Status::Skip);
+        for error in [
+            check_of(&report, CheckId::App).to_error(),
+            ada.apps(&handset, Some(10)).await.unwrap_err(),
+            ada.launch(&handset, &request.app.unwrap(), &[])
+                .await
+                .unwrap_err(),
+        ] {
+            assert!(
+                error.message.starts_with("User 10 is closed to adb"),
+                "{error}"
+            );
+            assert!(error.kind == ErrorKind::Blocked && error.remedy.contains("owner"));
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slow_start_is_waited_for_up_to_a_limit() {
+    let launch = async |seconds| {
+        let (_, ada) = world(with_app(|package| {
+            package.start_time = Duration::from_secs(seconds)
+        }));
+        ada.launch(&ada.only().await, &for_app(APP).app.unwrap(), &[])
+            .await
+    };
+    for seconds in [20, 60, 170] {
+        assert!(launch(seconds).await.unwrap().running);
+    }
+    let error = launch(600).await.unwrap_err();
+    assert!(error.kind == ErrorKind::Timeout && error.message.contains("starting after 180 s"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_the_activitys_own_process_is_the_app() {
+    // The activity's process, a helper, and whether the first ends during the watch.
+    for (own, helper, does_end) in [
+        ("", ":crashpad", false),
+        ("", ":crashpad", true),
+        (":game", ":crashpad", false),
+        (":game", "", false),
+        (":game", "", true),
+    ] {
+        for has_pidof in [true, false] {
+            let (phone, ada) = world(with_app(|package| {
+                package.activities[0].process = Some(own.into());
+                package.helpers = vec![helper.into()];
+            }));
+            phone.edit(|state| state.quirks.pidof_lists_all = !has_pidof);
+            let (handset, target) = (ada.only().await, for_app(APP).app.unwrap());
+            let name = format!("{APP}{own}");
+            let end = async {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                if does_end {
+                    phone.edit(|state| state.stop(&name));
+                }
+            };
+            let report = tokio::join!(ada.launch(&handset, &target, &[]), end)
+                .0
+                .unwrap();
+            let state = phone.state();
+            assert!(state.process(&format!("{APP}{helper}")).is_some());
+            assert_eq!(
+                (report.running, report.pid),
+                (!does_end, state.process(&name).map(|process| process.pid)),
+                "{name} beside {helper:?}"
+            );
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_launcher_may_hand_over_to_an_activity_in_another_process() {
+    let (phone, ada) = world(with_app(|package| {
+        package.helpers = vec![":crashpad".into()]
+    }));
+    let (handset, target) = (ada.only().await, for_app(APP).app.unwrap());
+    let hand_over = async {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        phone.edit(|state| {
+            let game = state.processes.last_mut().unwrap();
+            (game.name, game.pid) = (format!("{APP}:game"), 9999);
+        });
+    };
+    let report = tokio::join!(ada.launch(&handset, &target, &[]), hand_over).0;
+    assert_eq!(report.unwrap().pid, Some(9999));
 }

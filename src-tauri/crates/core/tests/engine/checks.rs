@@ -114,7 +114,6 @@ async fn a_command_that_hangs_fails_or_says_nothing_is_never_a_pass() {
         ("getprop init.svc", Perfetto),
         ("run-as", App),
         ("cmd package", Activity),
-        ("dumpsys power", Screen),
         ("settings get", Layers),
     ];
     for (command, id) in commands {
@@ -132,6 +131,19 @@ async fn a_command_that_hangs_fails_or_says_nothing_is_never_a_pass() {
                 "{command}"
             );
         }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_screen_that_cannot_be_read_is_a_warning_and_decides_no_verdict() {
+    for failure in [Behaviour::Hang, Behaviour::Reply(Reply::line("mDirty=0x0"))] {
+        let mut state = profiles::ready_phone();
+        state.on("dumpsys power", failure);
+        let report = check(state, &for_app(NX_APP)).await;
+        assert_eq!(
+            (check_of(&report, Screen).status, report.verdict),
+            (Status::Warn, Verdict::Ready)
+        );
     }
 }
 

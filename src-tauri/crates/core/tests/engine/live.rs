@@ -472,3 +472,38 @@ async fn a_report_made_before_the_gpu_answers_says_so_in_its_checks() {
         (Verdict::Unknown, CheckId::Gpu)
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_pasted_app_is_chosen_with_its_activity() {
+    let (_, ada) = nx_world();
+    let live = open(&ada, Step::Workload).await;
+    let component = format!("{NX_APP}/.MainActivity");
+    for (pasted, activity) in [
+        (format!("package:{NX_APP}"), None),
+        (component.clone(), Some(component)),
+    ] {
+        live.choose(Choice::Package(Some(pasted))).unwrap();
+        seconds(1).await;
+        let preferences = shown(&live).preferences;
+        assert_eq!(preferences.package.unwrap().as_str(), NX_APP);
+        assert_eq!(preferences.activity, activity);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_helper_that_outlives_the_app_needs_no_restart() {
+    let (phone, ada) = world(nx_phone_with(|state| {
+        state.package_mut(NX_APP).unwrap().helpers = vec![":crashpad".into()];
+        state.start_app(NX_APP);
+    }));
+    phone.edit(|state| state.stop(NX_APP));
+    let live = open(&ada, Step::Workload).await;
+    live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
+    seconds(10).await;
+    let mode = Mode::Counters;
+    live.fix(&id(&live), FixAction::SetMode { mode })
+        .await
+        .unwrap();
+    seconds(10).await;
+    assert!(!chosen(&live).workload.needs_restart);
+}

@@ -10,6 +10,7 @@ mod handsets;
 mod histories;
 mod live;
 mod locking;
+mod makers;
 mod model;
 mod overlapping;
 mod prepare;

@@ -123,6 +123,10 @@ async fn checking() {
         ("as it comes", |_| {}),
         ("Android 10", |state| state.set_android(10)),
         ("Xiaomi", |state| state.set_brand("POCO")),
+        ("Xiaomi's switch off", |state| {
+            state.set_brand("Redmi");
+            state.set_prop("persist.security.adbinput", "0");
+        }),
         ("Oppo", |state| state.set_brand("realme")),
         ("vivo", |state| state.set_brand("vivo")),
         ("traced relays", |state| state.set_prop(TRACED, "2")),
@@ -190,10 +194,14 @@ async fn checking() {
                 Some("VK_LAYER_RENDERDOC_Capture:VK_LAYER_LGL_gpu_timeline"),
             );
         }),
-        ("no answer", |state| {
-            state.on("dumpsys power", Behaviour::Hang)
+        ("no answer", |state| state.on("run-as", Behaviour::Hang)),
+        ("no package service", |state| {
+            state.on(
+                "cmd package",
+                Behaviour::Reply(Reply::error(20, "cmd: Can't find service: package")),
+            )
         }),
-        ("no service", |state| {
+        ("no power service", |state| {
             state.on(
                 "dumpsys power",
                 Behaviour::Reply(Reply::error(0, "Can't find service: power")),
@@ -290,12 +298,15 @@ fn installing() {
     let codes = failed
         .split(' ')
         .map(|code| format!("INSTALL_FAILED_{code}"));
-    for code in codes.chain(["INSTALL_PARSE_FAILED_NO_CERTIFICATES".into()]) {
-        let advice = advise(&Failure {
-            code: code.clone(),
-            detail: String::new(),
-        });
-        page.add(&code, "Cause", advice.cause, advice.remedy);
+    for code in codes.chain(["INSTALL_PARSE_FAILED_NO_CERTIFICATES", "-99"].map(String::from)) {
+        let advice = advise(
+            &Failure {
+                code: code.clone(),
+                detail: String::new(),
+            },
+            None,
+        );
+        page.add(&code, "Cause", advice.cause, &advice.remedy);
     }
     insta::assert_snapshot!(page.text);
 }

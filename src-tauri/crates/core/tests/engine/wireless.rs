@@ -129,3 +129,59 @@ async fn bad_addresses_and_codes_never_reach_the_server() {
         ErrorKind::NoServer
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn pairing_leaves_one_row_however_late_the_server_connects() {
+    type Hold = fn(&Server, bool);
+    let holds: [Hold; 2] = [Server::connect_by_itself, Server::resolve_hosts];
+    for (hold, seconds) in holds.into_iter().flat_map(|hold| [(hold, 0), (hold, 6)]) {
+        let ada = showing_a_code();
+        hold(&ada.server, seconds == 0);
+        let release = async {
+            tokio::time::sleep(Duration::from_secs(seconds)).await;
+            hold(&ada.server, true);
+        };
+        let report = tokio::join!(ada.pair(PAIR, "123456"), release).0.unwrap();
+        let rows = ada.rows().await.unwrap();
+        assert_eq!((report.connected, rows.len()), (true, 1));
+        assert_eq!(report.serial.unwrap(), rows[0].serial);
+        assert_eq!(ada.discover().await.unwrap(), [], "it is not offered again");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn where_the_server_does_not_connect_by_itself_we_do() {
+    let ada = showing_a_code();
+    ada.server.connect_by_itself(false);
+    assert!(ada.pair(PAIR, "123456").await.unwrap().connected);
+    let rows = ada.rows().await.unwrap();
+    assert_eq!((rows.len(), rows[0].serial.as_str()), (1, CONNECT));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_port_with_no_host_is_waited_for_and_never_offered_or_dialled() {
+    let ada = showing_a_code();
+    ada.server.resolve_hosts(false);
+    assert_eq!(ada.discover().await.unwrap(), []);
+    let report = ada.pair(PAIR, "123456").await.unwrap();
+    assert!(!report.connected && report.remedy.is_some());
+
+    let qr = QrPairing::new().unwrap();
+    offer(&ada.server, &qr.password, Some(&qr.name));
+    let error = ada.pair_by_qr(&qr).await.unwrap_err();
+    assert!(
+        error.message.contains("did not learn its address"),
+        "{error}"
+    );
+
+    let resolve = async {
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        ada.server.resolve_hosts(true);
+    };
+    assert!(
+        tokio::join!(ada.pair_by_qr(&qr), resolve)
+            .0
+            .unwrap()
+            .connected
+    );
+}

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use nxready_core::{
     ErrorKind,
-    monitor::{ClockSource, Measured, Pace},
+    monitor::{ClockSource, Measured, Pace, Run, compare},
 };
 use nxready_sim::{
     Behaviour, GpuClock, Handset, Pacing, State,
@@ -248,6 +248,8 @@ async fn the_clock_is_read_from_each_makers_node_and_else_from_ftrace() {
         (Exynos, Sysfs),
         (MediaTek, Sysfs),
         (Rockchip, Sysfs),
+        (Kirin, Sysfs),
+        (UnnamedDevfreq, Sysfs),
         (FtraceOnly, Ftrace),
     ] {
         let desk = drawing(Pacing::steady(60), |state| {
@@ -359,5 +361,74 @@ async fn unplugging_or_a_dead_service_ends_the_run_and_keeps_what_was_measured()
             (Some(240), 3)
         );
         assert_eq!(measured.interruption.unwrap().kind, kind);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn color_oss_banner_changes_no_rate() {
+    let desk = drawing(Pacing::steady(60), |state| {
+        state.quirks.surface_flinger_banner = true
+    })
+    .await;
+    assert_eq!(rates(&watch(&desk, 3).await), [Some(60.0); 3]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn with_no_frame_ever_listed_there_is_no_rate_live_saved_or_compared() {
+    let names_both_causes =
+        |text: &str| text.contains("draws nothing") && text.contains("doesn't report");
+    // A handset that lists no frames, and an app that draws none.
+    for (fps, lists_no_frames) in [(60, true), (0, false)] {
+        let desk = drawing(Pacing::steady(fps), |state| {
+            state.quirks.lists_no_frames = lists_no_frames
+        })
+        .await;
+        let measured = watch(&desk, 4).await;
+        let summary = &measured.summary;
+        assert_eq!(rates(&measured), [None; 4]);
+        assert_eq!(
+            (summary.fps, summary.frames, summary.pace),
+            (None, None, Pace::Unreported)
+        );
+        assert!(names_both_causes(&summary.finding) && measured.exit_code() == 3);
+
+        let path = desk.folder.path().join("run.csv");
+        measured.run.save(&path).unwrap();
+        let saved = Run::load(&path).unwrap();
+        assert_eq!(saved, measured.run);
+        let compared = compare(&saved, &saved);
+        assert!(compared.first.fps.is_none() && compared.first.gpu_mhz.is_some());
+        assert!(names_both_causes(&compared.finding));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn once_a_frame_is_listed_the_seconds_without_one_have_a_rate_of_0() {
+    let desk = drawing(Pacing::steady(0), |_| {}).await;
+    let measured = watch_while(&desk, 6, |second, phone| {
+        if second == 3 {
+            phone.edit(|state| state.set_pacing(NX_APP, Pacing::steady(60)));
+        }
+    })
+    .await;
+    assert_eq!(rates(&measured)[..3], [Some(0.0); 3]);
+    assert_eq!((rates(&measured)[5], measured.exit_code()), (Some(60.0), 0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_pinned_thermal_status_is_no_reading_of_heat() {
+    for status in [0, 3] {
+        let desk = drawing(Pacing::steady(60), |state| {
+            state.quirks.pinned_thermal_status = Some(status)
+        })
+        .await;
+        let summary = watch(&desk, 3).await.summary;
+        assert_eq!((summary.thermal_status, summary.throttling), (None, None));
+        assert!(
+            summary
+                .thermal_override
+                .unwrap()
+                .contains("cmd thermalservice reset")
+        );
     }
 }

@@ -30,12 +30,16 @@ pub struct Pairing {
 #[derive(Default)]
 pub struct Network {
     peers: Vec<Peer>,
+    are_hosts_unresolved: bool,
+    is_auto_connect_off: bool,
 }
 
 struct Peer {
     handset: Handset,
     address: String,
     paired: bool,
+    /// It has just paired, and the server has yet to connect to it.
+    is_awaited: bool,
     pairing: Option<Pairing>,
 }
 
@@ -57,6 +61,22 @@ impl Server {
         self.add_peer(handset, address, Some(pairing));
     }
 
+    /// While hosts are unresolved, discovery lists only `:PORT` and the server connects to none.
+    pub fn resolve_hosts(&self, are_resolved: bool) {
+        self.edit(|inner| {
+            inner.network.are_hosts_unresolved = !are_resolved;
+            inner.auto_connect();
+        });
+    }
+
+    /// Off as after `ADB_MDNS_AUTO_CONNECT=0`. Turning it on later stands for a slow handshake.
+    pub fn connect_by_itself(&self, is_on: bool) {
+        self.edit(|inner| {
+            inner.network.is_auto_connect_off = !is_on;
+            inner.auto_connect();
+        });
+    }
+
     fn add_peer(&self, handset: &Handset, address: &str, pairing: Option<Pairing>) {
         let (handset, address) = (handset.clone(), address.to_owned());
         self.edit(|inner| {
@@ -65,6 +85,7 @@ impl Server {
                 handset,
                 address,
                 paired: pairing.is_none(),
+                is_awaited: false,
                 pairing,
             });
         });
@@ -121,26 +142,39 @@ impl Inner {
         {
             return Err("Failed: Wrong password or connection was dropped.".to_owned());
         }
-        peer.paired = true;
+        (peer.paired, peer.is_awaited) = (true, true);
         let guid = peer.guid();
-        // With discovery on, the server goes on to connect by itself.
-        if self.options.mdns {
-            self.rows.add(
-                &peer.handset,
-                Route::WiFi,
-                &format!("{guid}.{CONNECT_TYPE}"),
-            );
-        }
+        self.auto_connect();
         Ok(format!("Successfully paired to {address} [guid={guid}]"))
     }
 
+    /// With discovery on, the server connects to what it has paired with, whatever other row the
+    /// handset has by then.
+    fn auto_connect(&mut self) {
+        let network = &mut self.network;
+        if !self.options.mdns || network.is_auto_connect_off || network.are_hosts_unresolved {
+            return;
+        }
+        for peer in network.peers.iter_mut().filter(|peer| peer.is_awaited) {
+            peer.is_awaited = false;
+            let serial = format!("{}.{CONNECT_TYPE}", peer.guid());
+            self.rows.add(&peer.handset, Route::WiFi, &serial);
+        }
+    }
+
     pub(super) fn mdns_services(&self) -> String {
+        let line = |name: &str, kind: &str, address: &str| match address.rsplit_once(':') {
+            Some((_, port)) if self.network.are_hosts_unresolved => {
+                format!("{name}\t{kind}\t:{port}\n")
+            }
+            _ => format!("{name}\t{kind}\t{address}\n"),
+        };
         let mut lines = String::new();
         for peer in self.network.peers.iter().filter(|_| self.options.mdns) {
-            lines += &format!("{}\t{CONNECT_TYPE}\t{}\n", peer.guid(), peer.address);
+            lines += &line(&peer.guid(), CONNECT_TYPE, &peer.address);
             if let Some(Pairing { address, name, .. }) = &peer.pairing {
                 let name = name.clone().unwrap_or_else(|| peer.guid());
-                lines += &format!("{name}\t{PAIRING_TYPE}\t{address}\n");
+                lines += &line(&name, PAIRING_TYPE, address);
             }
         }
         lines

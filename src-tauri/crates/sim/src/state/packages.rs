@@ -23,6 +23,10 @@ pub struct Package {
     pub activities: Vec<Activity>,
     /// Set if it dies soon after each launch.
     pub crash: Option<Crash>,
+    /// How long `am start -W` waits for it.
+    pub start_time: Duration,
+    /// Processes that start with it and outlive it, named like `:crashpad`.
+    pub helpers: Vec<String>,
     pub pacing: Pacing,
     /// Its uid for user 0. [`State::install`] picks one if this is 0.
     pub app_id: u32,
@@ -36,6 +40,8 @@ pub struct Activity {
     pub class: String,
     pub category: Option<Category>,
     pub exported: bool,
+    /// The manifest's `android:process`, like `:game`.
+    pub process: Option<String>,
 }
 
 /// The home screens that show an activity.
@@ -59,6 +65,7 @@ impl Activity {
             class: class.to_owned(),
             category: Some(Category::Launcher),
             exported: true,
+            process: None,
         }
     }
 }
@@ -108,6 +115,12 @@ impl Package {
         self.activities
             .iter()
             .find(|activity| activity.class == class)
+    }
+
+    /// The name of the process that an activity runs in.
+    pub fn process_of(&self, class: &str) -> String {
+        let own = self.activity(class).and_then(|it| it.process.as_deref());
+        format!("{}{}", self.name, own.unwrap_or_default())
     }
 
     pub fn uid(&self, user: u32) -> u32 {
@@ -182,7 +195,7 @@ impl State {
             .packages
             .iter()
             .position(|package| package.name == name)?;
-        self.stop(name);
+        self.force_stop(name);
         Some(self.packages.remove(index))
     }
 }

@@ -13,7 +13,7 @@ pub const SHELL_UID: u32 = 2000;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Process {
     pub pid: u32,
-    /// For an app, its package.
+    /// For an app, its package, perhaps with a suffix like `:game`.
     pub name: String,
     pub uid: u32,
     /// The handset's uptime when it started.
@@ -33,6 +33,10 @@ pub struct Launch {
 }
 
 impl Process {
+    pub fn package(&self) -> &str {
+        self.name.split(':').next().unwrap_or_default()
+    }
+
     /// The value that a property had when this app started.
     pub fn prop_at_start(&self, name: &str) -> &str {
         self.launch
@@ -58,10 +62,16 @@ impl State {
         self.processes.retain(|process| process.name != name);
     }
 
+    /// Ends all of an app's processes.
+    pub fn force_stop(&mut self, package: &str) {
+        self.processes
+            .retain(|process| process.package() != package);
+    }
+
     /// Starts an app afresh as a tap on its icon would. Returns its pid, if it has an icon.
     pub fn start_app(&mut self, package: &str) -> Option<u32> {
         let class = self.package(package)?.activities.first()?.class.clone();
-        self.stop(package);
+        self.force_stop(package);
         self.launch(package, self.current_user, class, Vec::new())
     }
 
@@ -74,12 +84,16 @@ impl State {
     ) -> Option<u32> {
         let app = self.package(package)?;
         let (uid, crashes_after) = (app.uid(user), app.crash.as_ref().map(|crash| crash.after));
+        let name = app.process_of(&class);
+        for helper in app.helpers.clone() {
+            self.spawn(&format!("{package}{helper}"), uid);
+        }
         let launch = Launch {
             class,
             arguments,
             props: self.all_props(),
         };
-        let pid = self.start_process(package, uid, Some(launch));
+        let pid = self.start_process(&name, uid, Some(launch));
         if let Some(after) = crashes_after {
             self.schedule(after, Timer::AppCrashes { pid });
         }
@@ -104,10 +118,14 @@ impl State {
         let Some(index) = self.processes.iter().position(|process| process.pid == pid) else {
             return;
         };
-        let Process { name, launch, .. } = self.processes.remove(index);
-        let Some(crash) = self.package(&name).and_then(|app| app.crash.as_ref()) else {
+        let process = self.processes.remove(index);
+        let Some(crash) = self
+            .package(process.package())
+            .and_then(|app| app.crash.as_ref())
+        else {
             return;
         };
+        let Process { name, launch, .. } = process;
         let class = launch.map(|launch| launch.class).unwrap_or_default();
         let lines = [
             "FATAL EXCEPTION: main".to_owned(),

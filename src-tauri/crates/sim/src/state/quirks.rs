@@ -37,10 +37,22 @@ pub struct Quirks {
     pub trace: Option<TraceFault>,
     /// Samsung's Secure Folder: listing packages without `--user` trips over user 150.
     pub secure_folder: bool,
+    /// The users whom policy keeps from the shell, as in a managed work profile.
+    pub closed_users: BTreeSet<u32>,
+    /// ColorOS: `dumpsys SurfaceFlinger` opens each answer with the time.
+    pub surface_flinger_banner: bool,
+    /// `--latency` gives only the period, whatever an app draws.
+    pub lists_no_frames: bool,
+    /// What `cmd thermalservice override-status` was given.
+    pub pinned_thermal_status: Option<u8>,
+    /// Samsung's Android 11: `dumpsys power` has `getWakefulnessLocked()` for `mWakefulness`.
+    pub samsung_power_dump: bool,
     /// `dumpsys package` has blank and unindented lines inside each package's block.
     pub untidy_package_dump: bool,
     /// What each install ends in, such as `INSTALL_FAILED_INSUFFICIENT_STORAGE`.
     pub install_failure: Option<String>,
+    /// What Android warns of after each install that works.
+    pub install_warnings: Vec<String>,
     /// The first of these that matches a program decides what it does.
     pub overrides: Vec<Override>,
 }

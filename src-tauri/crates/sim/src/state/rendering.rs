@@ -50,6 +50,9 @@ pub enum GpuClock {
     Exynos,
     MediaTek,
     Rockchip,
+    Kirin,
+    /// A devfreq node that only its place under the Mali device shows to be the GPU's.
+    UnnamedDevfreq,
     /// Policy keeps the sysfs node from the shell, but the kernel has the ftrace event.
     FtraceOnly,
     Hidden,
@@ -149,7 +152,7 @@ impl State {
     }
 
     pub(crate) fn pacing_of(&self, app: &Process) -> Pacing {
-        self.package(&app.name)
+        self.package(app.package())
             .map_or(Pacing::steady(0), |package| package.pacing)
     }
 
@@ -173,7 +176,7 @@ impl State {
             app.prop_at_start(GPU_PRODUCER) == "1"
                 && self.uptime >= app.started + STARTUP
                 && self
-                    .package(&app.name)
+                    .package(app.package())
                     .is_some_and(|package| package.debuggable)
         };
         self.processes
@@ -229,8 +232,22 @@ impl State {
                 "/sys/class/devfreq/fb000000.gpu/cur_freq",
                 format!("{}\n", khz * 1000),
             ),
+            GpuClock::Kirin => (
+                "/sys/class/devfreq/gpufreq/cur_freq",
+                format!("{}\n", khz * 1000),
+            ),
+            GpuClock::UnnamedDevfreq => (
+                "/sys/class/misc/mali0/device/devfreq/1f000000.g3d/cur_freq",
+                format!("{}\n", khz * 1000),
+            ),
             GpuClock::FtraceOnly | GpuClock::Hidden => return (MALI, None),
         };
         (path, Some(text))
+    }
+
+    /// The entry of a sysfs folder that leads to that node.
+    pub(crate) fn gpu_clock_entry(&self, folder: &str) -> Option<&'static str> {
+        let below = self.gpu_clock_node().0.strip_prefix(folder)?;
+        below.strip_prefix('/')?.split('/').next()
     }
 }

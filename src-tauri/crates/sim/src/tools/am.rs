@@ -1,21 +1,45 @@
 //! `am` (frameworks/base `ActivityManagerShellCommand`).
 
 use super::options::Options;
+use crate::costs::pay;
+use crate::shell::Io;
 use crate::{Reply, State};
 
 /// The options of `am start` that are not part of the intent, or that name its component.
 const OWN_OPTIONS: [&str; 4] = ["-W", "-S", "--user", "-n"];
 
 pub fn run(state: &mut State, args: &[&str]) -> Reply {
+    if let Some(denial) = super::deny_closed_user(state, args) {
+        return denial;
+    }
     match args {
         ["get-current-user"] => Reply::line(state.current_user.to_string()),
         ["force-stop", .., package] => {
-            state.stop(package);
+            state.force_stop(package);
             Reply::default()
         }
         ["start" | "start-activity", args @ ..] => start(state, args),
         _ => super::unknown_command(args),
     }
+}
+
+/// With `-W` the answer waits for as long as a new process takes to start.
+pub async fn start_and_wait(io: &Io, args: &[&str]) -> Reply {
+    let (reply, start_time) = io.handset.edit(|state| {
+        let last_pid = state.last_pid;
+        let reply = run(state, args);
+        let started = state
+            .processes
+            .last()
+            .filter(|process| process.pid > last_pid);
+        let app = started.and_then(|process| state.package(process.package()));
+        (reply, app.map(|app| app.start_time))
+    });
+    pay(start_time
+        .filter(|_| args.contains(&"-W"))
+        .unwrap_or_default())
+    .await;
+    reply
 }
 
 /// `.Main` is short for `PKG.Main`.
@@ -61,7 +85,7 @@ fn start(state: &mut State, args: &[&str]) -> Reply {
 
     let mut reply = Reply::default();
     if options.has("-S") {
-        state.stop(package);
+        state.force_stop(package);
         reply = Reply::line(format!("Stopping: {package}"));
     }
     let has_extras = options.given.iter().any(|(_, values)| values.len() == 2);
@@ -106,7 +130,7 @@ fn launch(state: &mut State, name: &str, class: String, intent: &str, options: &
     }
 
     let component = package.component(&class);
-    let (warning, kind, millis) = if state.process(name).is_some() {
+    let (warning, kind, millis) = if state.process(&package.process_of(&class)).is_some() {
         let text = "Warning: Activity not started, its current task has been brought to the front";
         (complain(text), "HOT", 64)
     } else {

@@ -2,10 +2,20 @@
 
 use super::options::Options;
 use super::{frames, package_dump};
-use crate::{Reply, Screen, State};
+use crate::{Process, Reply, Screen, State};
 
 pub fn run(state: &mut State, args: &[&str]) -> Reply {
-    match Options::parse(args, &["-t"]).operands {
+    let operands = Options::parse(args, &["-t"]).operands;
+    match operands {
+        ["SurfaceFlinger", ..] if state.quirks.surface_flinger_banner => {
+            Reply::line("---- TIME: 2026-03-01 09:00:00.000 ----").and(dump(state, operands))
+        }
+        _ => dump(state, operands),
+    }
+}
+
+fn dump(state: &State, operands: &[&str]) -> Reply {
+    match operands {
         ["SurfaceFlinger"] => surface_flinger(state),
         ["SurfaceFlinger", "--list"] => frames::list(state),
         ["SurfaceFlinger", "--latency", layer] => frames::latency(state, layer),
@@ -44,11 +54,15 @@ fn power(state: &State) -> Reply {
         Screen::Dozing => "Dozing",
         Screen::Dreaming => "Dreaming",
     };
+    let key = match state.quirks.samsung_power_dump {
+        true => "getWakefulnessLocked()",
+        false => "mWakefulness",
+    };
     Reply::lines([
         "POWER MANAGER (dumpsys power)\n",
         "Power Manager State:",
         "  mDirty=0x0",
-        &format!("  mWakefulness={wakefulness}"),
+        &format!("  {key}={wakefulness}"),
         "  mWakefulnessChanging=false",
         "  mIsPowered=true",
     ])
@@ -70,10 +84,21 @@ fn window_policy(state: &State) -> Reply {
 }
 
 fn activities(state: &State) -> Reply {
-    Reply::lines([
-        "ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)",
-        "  KeyguardController:",
-        &format!("    mKeyguardShowing={}", state.screen != Screen::Unlocked),
-        "    mAodShowing=false",
-    ])
+    let hosts = state
+        .processes
+        .iter()
+        .filter(|process| process.launch.is_some());
+    let records = hosts.map(|Process { pid, name, uid, .. }| {
+        format!(
+            "      app=ProcessRecord{{7c1d2e3 {pid}:{name}/{}}}",
+            super::processes::user_name(*uid).replace('_', "")
+        )
+    });
+    Reply::line("ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)")
+        .and(Reply::lines(records))
+        .and(Reply::lines([
+            "  KeyguardController:",
+            &format!("    mKeyguardShowing={}", state.screen != Screen::Unlocked),
+            "    mAodShowing=false",
+        ]))
 }

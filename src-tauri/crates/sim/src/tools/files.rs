@@ -17,9 +17,10 @@ pub fn ls(state: &mut State, args: &[&str]) -> Reply {
     let options = Options::parse(args, &[]);
     let list = |path: &&str| match state.files.node(path) {
         Some(Node::Folder) if !options.has_letter('d') => Reply::lines(state.files.list(path)),
-        None if !is_program(state, path) => {
-            Reply::error(1, format!("ls: {path}: {}", FileError::NotFound))
-        }
+        None if !is_program(state, path) => match state.gpu_clock_entry(path) {
+            Some(entry) => Reply::line(entry),
+            None => Reply::error(1, format!("ls: {path}: {}", FileError::NotFound)),
+        },
         _ => Reply::line(path),
     };
     options.operands.iter().map(list).collect()

@@ -30,7 +30,7 @@ pub fn list(state: &State) -> Reply {
 
 fn layers(state: &State, app: &Process) -> Vec<Layer> {
     let class = app.launch.as_ref().map_or("", |launch| &launch.class);
-    let window = format!("{}/{class}", app.name);
+    let window = format!("{}/{class}", app.package());
     let has_view = state.pacing_of(app).surface_view;
     let mut names = vec![
         (format!("ActivityRecord{{5f3a9c1 u0 {window} t12}}"), false),
@@ -65,7 +65,10 @@ fn layers(state: &State, app: &Process) -> Vec<Layer> {
 pub fn latency(state: &State, name: &str) -> Reply {
     let period = 1_000_000_000 / state.rendering.refresh_hz.max(1);
     let first_line = Reply::line(period.to_string());
-    let Some(app) = state.app_in_front() else {
+    let Some(app) = state
+        .app_in_front()
+        .filter(|_| !state.quirks.lists_no_frames)
+    else {
         return first_line;
     };
     let Some(layer) = layers(state, app)
@@ -104,11 +107,12 @@ pub fn latency(state: &State, name: &str) -> Reply {
 
 pub fn thermal(state: &State) -> Reply {
     let (status, skin) = if state.is_hot() { (2, 44.5) } else { (0, 31.0) };
+    let pinned = state.quirks.pinned_thermal_status;
     Reply::lines([
-        "IsStatusOverride: false",
+        &format!("IsStatusOverride: {}", pinned.is_some()),
         "ThermalEventListeners:",
         "\tcallbacks: 1",
-        &format!("Thermal Status: {status}"),
+        &format!("Thermal Status: {}", pinned.unwrap_or(status)),
         "Cached temperatures:",
         "\tTemperature{mValue=29.0, mType=3, mName=skin, mStatus=0}",
         "HAL Ready: true",

@@ -22,8 +22,14 @@ pub async fn run(io: &Io, args: &[&str]) -> Reply {
             count => left -= count as u64,
         }
     }
+    let warnings = io
+        .handset
+        .read(|state| state.quirks.install_warnings.clone());
     match io.handset.edit(|state| install(state, &header, &options)) {
-        Ok(()) => Reply::line("Success"),
+        Ok(()) if warnings.is_empty() => Reply::line("Success"),
+        Ok(()) => Reply::lines(warnings.iter().map(|text| format!("Warning: {text}")))
+            .and(Reply::line("Completed with warning(s)"))
+            .with_exit(1),
         Err(why) => Reply::line(format!("Failure [{why}]")).with_exit(1),
     }
 }

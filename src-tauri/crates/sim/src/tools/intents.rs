@@ -11,8 +11,8 @@ pub fn resolve_activity(state: &State, args: &[&str]) -> Reply {
     let options = parse(args);
     Reply::lines(match &components(state, &options)[..] {
         [] => vec!["No activity found".to_owned()],
-        [only] => describe(only, &options),
-        _ => describe(CHOOSER, &options),
+        [only] => describe(state, only, &options),
+        _ => describe(state, CHOOSER, &options),
     })
 }
 
@@ -28,7 +28,7 @@ pub fn query_activities(state: &State, args: &[&str]) -> Reply {
     for (index, component) in found.iter().enumerate() {
         lines.push(format!("  Activity #{index}:"));
         lines.extend(
-            describe(component, &options)
+            describe(state, component, &options)
                 .iter()
                 .map(|line| format!("    {line}")),
         );
@@ -75,19 +75,29 @@ fn components(state: &State, options: &Options) -> Vec<String> {
         .collect()
 }
 
-fn describe(component: &str, options: &Options) -> Vec<String> {
+fn describe(state: &State, component: &str, options: &Options) -> Vec<String> {
     let (package, class) = component.split_once('/').unwrap_or_default();
     if options.has("--components") {
         vec![component.to_owned()]
     } else if options.has("--brief") {
         vec![MATCH.to_owned(), component.to_owned()]
     } else {
-        let name = format!("  name={}", super::am::whole_class(package, class));
-        vec![
+        let class = super::am::whole_class(package, class);
+        let process = state
+            .package(package)
+            .map_or("system:ui".to_owned(), |app| app.process_of(&class));
+        let mut lines = vec![
             MATCH.to_owned(),
             "ActivityInfo:".to_owned(),
-            name,
+            format!("  name={class}"),
             format!("  packageName={package}"),
-        ]
+        ];
+        lines.extend((process != package).then(|| format!("  processName={process}")));
+        lines.extend([
+            "  ApplicationInfo:".to_owned(),
+            format!("    packageName={package}"),
+            format!("    processName={package}"),
+        ]);
+        lines
     }
 }

@@ -63,6 +63,7 @@ fn has(state: &State, program: &str) -> bool {
 
 async fn start(program: &str, args: &[&str], io: &Io) -> Option<Reply> {
     Some(match (program, args) {
+        ("am", ["start", ..]) => am::start_and_wait(io, args).await,
         ("cat", []) => filters::copy_stdin(io).await,
         ("cmd", ["gpu", args @ ..]) => gpu::run(io, args).await,
         ("cmd", ["package", "install", args @ ..]) | ("pm", ["install", args @ ..]) => {
@@ -128,6 +129,14 @@ fn no_such_service(name: &str) -> Reply {
 /// How a Java service answers a command that it doesn't have.
 fn unknown_command(args: &[&str]) -> Reply {
     Reply::line(format!("Unknown command: {}", args.first().unwrap_or(&""))).with_exit(255)
+}
+
+/// How a Java service answers a command that names a user who is closed to the shell.
+fn deny_closed_user(state: &State, args: &[&str]) -> Option<Reply> {
+    let user = args.windows(2).find(|pair| pair[0] == "--user")?[1];
+    let denial = format!("Shell does not have permission to access user {user}");
+    let is_closed = state.quirks.closed_users.contains(&user.parse().ok()?);
+    is_closed.then(|| exception(state, args[0], "SecurityException", &denial))
 }
 
 /// How a Java service answers when its command throws.

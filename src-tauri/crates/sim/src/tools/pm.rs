@@ -5,6 +5,9 @@ use super::options::Options;
 use crate::{Package, Reply, State, Write};
 
 pub fn run(state: &mut State, args: &[&str]) -> Reply {
+    if let Some(denial) = super::deny_closed_user(state, args) {
+        return denial;
+    }
     let options = |args| Options::parse(args, &["--user"]);
     match args {
         ["list", "packages", args @ ..] => list_packages(state, &options(args)),

@@ -97,7 +97,7 @@ pub fn id(uid: u32) -> Reply {
     ))
 }
 
-fn user_name(uid: u32) -> String {
+pub fn user_name(uid: u32) -> String {
     match (uid, (uid % UIDS_PER_USER).checked_sub(FIRST_APP_ID)) {
         (_, Some(app)) => format!("u{}_a{app}", uid / UIDS_PER_USER),
         (0, _) => "root".to_owned(),

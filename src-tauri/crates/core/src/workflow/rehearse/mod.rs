@@ -177,7 +177,7 @@ impl Rehearsing<'_> {
             Some(app) => {
                 let (screen, pid) = tokio::join!(
                     screen::read(&self.device),
-                    processes::of_app(&self.device, &app.package)
+                    processes::of_app(&self.device, &app.package, app.user, app.activity.as_ref())
                 );
                 let is_hidden = matches!(screen, Ok(Screen::Asleep | Screen::Locked));
                 findings::no_events(is_source_known, is_hidden, pid == Ok(None))

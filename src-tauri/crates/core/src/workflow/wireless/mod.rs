@@ -1,17 +1,25 @@
 //! Wireless debugging. A handset pairs once, on one port, and then connects on another.
 
-use std::{num::NonZeroU16, time::Duration};
+mod pasted;
 
-use nxready_adb::{ConnectOutcome, MdnsService, PairOutcome, ServiceKind};
+use std::time::Duration;
+
+use nxready_adb::{ConnectOutcome, DeviceRow, DeviceState, MdnsService, PairOutcome, ServiceKind};
 use qrcode::{Color, QrCode};
 use serde::Serialize;
 use tokio::time::{Instant, sleep};
 use ts_rs::TS;
 
 use super::Engine;
-use crate::{Error, ErrorKind, Result, text::shorten};
+use crate::{Error, ErrorKind, Result};
 
 const SCAN_PATIENCE: Duration = Duration::from_secs(180);
+/// From the announcement of a scan until the server knows the handset's address.
+const RESOLVE_PATIENCE: Duration = Duration::from_secs(15);
+/// From pairing until the handset announces its port for connecting.
+const ANNOUNCEMENT_PATIENCE: Duration = Duration::from_secs(3);
+/// From pairing until the server has connected by itself. It allows its handshake this long.
+const AUTO_CONNECT_PATIENCE: Duration = Duration::from_secs(10);
 const DISCOVERY_POLL: Duration = Duration::from_millis(500);
 
 const TWO_PORTS: &str = "The port for connecting is the one on the Wireless debugging page itself, not the one beside the pairing code.";
@@ -19,8 +27,10 @@ const TWO_PORTS: &str = "The port for connecting is the one on the Wireless debu
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct WirelessReport {
     pub address: String,
-    /// Whether adb now has a connection. Pairing alone makes none.
+    /// Whether adb now has a connection.
     pub connected: bool,
+    /// What adb calls a handset that it connected to by itself. Otherwise it goes by its address.
+    pub serial: Option<String>,
     pub finding: String,
     /// The next step, if there is one.
     pub remedy: Option<String>,
@@ -83,41 +93,58 @@ impl QrPairing {
 }
 
 impl Engine {
+    /// The handsets that can be paired with, or connected to and are not connected yet.
     pub async fn discover(&self) -> Result<Vec<Discovered>> {
-        let found = |service: MdnsService| Discovered {
-            name: service.name,
-            address: service.address,
-            is_pairing: service.kind == ServiceKind::Pairing,
+        let services = self.services().await?;
+        let rows = self
+            .client()
+            .devices()
+            .await
+            .map_err(|error| self.server_error(&error))?;
+        let found = |service: MdnsService| {
+            let is_pairing = service.kind == ServiceKind::Pairing;
+            let is_connected =
+                row_of(&service.name, service.address.as_deref(), &rows).is_some_and(is_ready);
+            Some(Discovered {
+                name: service.name,
+                address: service.address.filter(|_| is_pairing || !is_connected)?,
+                is_pairing,
+            })
         };
-        Ok(self.services().await?.into_iter().map(found).collect())
+        Ok(services.into_iter().filter_map(found).collect())
     }
 
-    /// Pairs with the six digits that the handset shows.
+    /// Pairs with the six digits that the handset shows. They may follow the address instead.
     pub async fn pair(&self, address: &str, code: &str) -> Result<WirelessReport> {
-        let address = checked(address, false)?;
-        let digits: String = code.split_whitespace().collect();
-        if digits.len() != 6 || !digits.chars().all(|c| c.is_ascii_digit()) {
-            let message = format!("{:?} is not a pairing code.", shorten(code, 40));
-            return Err(Error::bad_input(
-                message,
-                "Type the six digits under \"Pair device with pairing code\" on the handset.",
-            ));
-        }
+        let (address, digits) = pasted::to_pair(address, code)?;
         self.ensure_server().await?;
         self.pair_with(address, &digits).await
     }
 
     /// Waits for a handset to scan the code, then pairs with it.
     pub async fn pair_by_qr(&self, qr: &QrPairing) -> Result<WirelessReport> {
-        let deadline = Instant::now() + SCAN_PATIENCE;
+        let mut deadline = Instant::now() + SCAN_PATIENCE;
+        let mut was_scanned = false;
         while Instant::now() < deadline {
             let has_scanned = |service: &MdnsService| {
                 service.kind == ServiceKind::Pairing && service.name == qr.name
             };
-            if let Some(service) = self.services().await?.into_iter().find(has_scanned) {
-                return self.pair_with(&service.address, &qr.password).await;
+            let service = self.services().await?.into_iter().find(has_scanned);
+            match service.map(|service| service.address) {
+                Some(Some(address)) => return self.pair_with(&address, &qr.password).await,
+                Some(None) if !was_scanned => {
+                    (was_scanned, deadline) = (true, Instant::now() + RESOLVE_PATIENCE);
+                }
+                _ => {}
             }
             sleep(DISCOVERY_POLL).await;
+        }
+        if was_scanned {
+            return Err(Error::new(
+                ErrorKind::Timeout,
+                "A handset scanned the code, but adb did not learn its address.",
+                "Pair with a code instead, and type the address that the handset shows beside it.",
+            ));
         }
         Err(Error::new(
             ErrorKind::Timeout,
@@ -130,10 +157,10 @@ impl Engine {
     }
 
     pub async fn connect(&self, address: &str) -> Result<WirelessReport> {
-        let address = checked(address, true)?;
+        let address = pasted::to_connect(address)?;
         self.ensure_server().await?;
         let (reply, remedy) = match self.client().connect(address).await.map_err(|error| self.server_error(&error))? {
-            ConnectOutcome::Connected(_) => return Ok(WirelessReport { address: address.into(), connected: true, finding: format!("Connected to {address}."), remedy: None }),
+            ConnectOutcome::Connected(_) => return Ok(WirelessReport { address: address.into(), connected: true, serial: None, finding: format!("Connected to {address}."), remedy: None }),
             ConnectOutcome::AwaitingAuthorization(_) => {
                 let message = format!("The handset at {address} does not trust this computer yet.");
                 return Err(Error::new(ErrorKind::Blocked, message, "Unlock it and accept its debugging prompt. adb then finishes connecting by itself."));
@@ -157,7 +184,7 @@ impl Engine {
             .map_err(|error| self.server_error(&error))?
         {
             PairOutcome::Paired { guid, .. } => {
-                return Ok(self.connect_after_pairing(address, guid).await);
+                return Ok(self.after_pairing(address, guid).await);
             }
             PairOutcome::ServerTooOld(_) => return Err(too_old()),
             PairOutcome::WrongCode(_) => (
@@ -172,33 +199,57 @@ impl Engine {
         Err(Error::new(ErrorKind::Refused, message, remedy))
     }
 
-    /// Only the handset's own announcement tells which port to connect to.
-    async fn connect_after_pairing(&self, address: &str, guid: Option<String>) -> WirelessReport {
-        for _ in 0..6 {
-            let Ok(services) = self.services().await else {
-                break;
-            };
-            let is_it = |service: &MdnsService| {
-                service.kind == ServiceKind::Connect && Some(&service.name) == guid.as_ref()
-            };
-            if let Some(service) = services.into_iter().find(is_it)
-                && let Ok(report) = self.connect(&service.address).await
-            {
-                return WirelessReport {
-                    finding: format!("Paired, and connected to {}.", report.address),
-                    ..report
-                };
-            }
-            sleep(DISCOVERY_POLL).await;
-        }
-        WirelessReport {
+    async fn after_pairing(&self, address: &str, guid: Option<String>) -> WirelessReport {
+        let connected = match guid {
+            Some(guid) => self.connection_to(&guid).await,
+            None => None,
+        };
+        connected.unwrap_or_else(|| WirelessReport {
             address: address.into(),
             connected: false,
+            serial: None,
             finding: format!("Paired with {address}."),
             remedy: Some(format!(
                 "If the handset doesn't appear by itself, connect to it (`nxready connect`). {TWO_PORTS}"
             )),
-        }
+        })
+    }
+
+    /// A server that discovers handsets connects to one that it has paired with, and a `connect` on
+    /// top would list the handset twice. So we connect only if the server has not even begun to.
+    async fn connection_to(&self, guid: &str) -> Option<WirelessReport> {
+        let paired_at = Instant::now();
+        let (address, serial) = loop {
+            let is_it = |service: &MdnsService| {
+                service.kind == ServiceKind::Connect && service.name == guid
+            };
+            let service = self.services().await.ok()?.into_iter().find(is_it);
+            let address = service.as_ref().and_then(|it| it.address.clone());
+            let rows = self.client().devices().await.ok()?;
+            let row = row_of(guid, address.as_deref(), &rows);
+            let patience = match service.is_some() || row.is_some() {
+                true => AUTO_CONNECT_PATIENCE,
+                false => ANNOUNCEMENT_PATIENCE,
+            };
+            match row {
+                Some(row) if is_ready(row) => {
+                    break (
+                        address.unwrap_or_else(|| row.serial.clone()),
+                        Some(row.serial.clone()),
+                    );
+                }
+                _ if paired_at.elapsed() < patience => sleep(DISCOVERY_POLL).await,
+                Some(_) => return None,
+                None => break (self.connect(&address?).await.ok()?.address, None),
+            }
+        };
+        Some(WirelessReport {
+            finding: format!("Paired, and connected to {address}."),
+            address,
+            connected: true,
+            serial,
+            remedy: None,
+        })
     }
 
     async fn services(&self) -> Result<Vec<MdnsService>> {
@@ -220,22 +271,15 @@ fn too_old() -> Error {
     )
 }
 
-/// `HOST:PORT` or `[IPv6]:PORT`. The port may be left out where adb has a default.
-fn checked(address: &str, is_port_optional: bool) -> Result<&str> {
-    let address = address.trim();
-    let (host, is_port_fine) = match address.rsplit_once(':').filter(|_| !address.ends_with(']')) {
-        Some((host, port)) => (host, port.parse::<NonZeroU16>().is_ok()),
-        None => (address, is_port_optional),
+/// The row of an announced handset: `NAME._adb-tls-connect._tcp`, `NAME (2)._adb…` or its address.
+fn row_of<'a>(name: &str, address: Option<&str>, rows: &'a [DeviceRow]) -> Option<&'a DeviceRow> {
+    let is_its = |row: &&DeviceRow| {
+        let rest = row.serial.strip_prefix(name).unwrap_or_default();
+        rest.starts_with("._adb") || rest.starts_with(" (") || address == Some(&row.serial)
     };
-    let is_bracketed = host.starts_with('[') && host.ends_with(']');
-    let is_allowed = |c: char| {
-        c.is_ascii_alphanumeric() || "-._".contains(c) || is_bracketed && "[]:%".contains(c)
-    };
-    if (1..=255).contains(&host.len()) && host.chars().all(is_allowed) && is_port_fine {
-        return Ok(address);
-    }
-    Err(Error::bad_input(
-        format!("{:?} is not an address with a port.", shorten(address, 80)),
-        "Copy it from the handset's Wireless debugging page. It looks like 192.0.2.7:41235.",
-    ))
+    rows.iter().filter(is_its).max_by_key(|row| is_ready(row))
+}
+
+fn is_ready(row: &DeviceRow) -> bool {
+    row.state == DeviceState::Device
 }
