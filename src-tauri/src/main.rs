@@ -29,6 +29,10 @@ struct Arguments {
 
 fn main() -> tauri::Result<()> {
     let arguments = Arguments::parse();
+    if let Err(error) = window::reach_display() {
+        eprintln!("{}\n{}", error.message, error.remedy);
+        std::process::exit(error.kind.exit_code().into());
+    }
     tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(on_second_start))
         .plugin(tauri_plugin_clipboard_manager::init())

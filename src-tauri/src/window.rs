@@ -15,6 +15,18 @@ use crate::session::Session;
 const JOURNAL_PATIENCE: Duration = Duration::from_secs(5);
 const WRITE_POLL: Duration = Duration::from_millis(100);
 
+/// Tauri panics if GTK can't reach a display, so it is tried first.
+pub fn reach_display() -> nxready_core::Result<()> {
+    #[cfg(target_os = "linux")]
+    if gtk::init().is_err() {
+        return Err(nxready_core::Error::bad_input(
+            "The wizard needs a desktop, and neither DISPLAY nor WAYLAND_DISPLAY leads to one.",
+            "Start it from a desktop, or use the `nxready` command, which needs none (`nxready --help`).",
+        ));
+    }
+    Ok(())
+}
+
 pub fn open(app: &AppHandle) -> tauri::Result<()> {
     for config in &app.config().app.windows {
         WebviewWindowBuilder::from_config(app, config)?.build()?;

@@ -4,6 +4,7 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 
 import { mount } from "svelte";
+import { isReload } from "./lib/keys";
 import { messages } from "./lib/messages.svelte";
 import App from "./shell/App.svelte";
 import { live } from "./state/live.svelte";
@@ -17,6 +18,15 @@ addEventListener("contextmenu", (event) => {
   const isField = event.target instanceof Element && event.target.matches("input, textarea");
   if (!isField && getSelection()?.isCollapsed) event.preventDefault();
 });
+
+// A reload would lose a monitor run. The webview's own switch for these keys takes zooming too.
+addEventListener(
+  "keydown",
+  (event) => {
+    if (isReload(event)) event.preventDefault();
+  },
+  { capture: true },
+);
 
 void live.start().then(() => {
   // Someone who has been through the setup comes back to its one button.

@@ -1,5 +1,7 @@
 //! What must be on the computer, and getting it there.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 
 use crate::command::{Run, cargo, command};
@@ -13,6 +15,8 @@ pub enum Need {
     LinuxProgram(&'static str, &'static str),
     /// A library that pkg-config knows, on Linux, and Debian's package for it.
     LinuxLibrary(&'static str, &'static str),
+    /// A file, and Debian's package for it.
+    File(&'static str, &'static str),
     /// A cargo subcommand, and rustup's component for it.
     Component(&'static str, &'static str),
     Node,
@@ -31,6 +35,7 @@ impl Need {
             Self::LinuxProgram(..) | Self::LinuxLibrary(..) if !host::IS_LINUX => true,
             Self::Program(name, _) | Self::LinuxProgram(name, _) => which::which(name).is_ok(),
             Self::LinuxLibrary(name, _) => command("pkg-config", ["--exists", name]).read().is_ok(),
+            Self::File(path, _) => Path::new(path).exists(),
             Self::Component(subcommand, _) => cargo([subcommand, "--version"]).read().is_ok(),
             Self::Node => {
                 let version = command("node", ["--version"]).read();
@@ -44,6 +49,7 @@ impl Need {
         match self {
             Self::Program(_, package)
             | Self::LinuxProgram(_, package)
+            | Self::File(_, package)
             | Self::LinuxLibrary(_, package) => Some(package),
             Self::Component(..) | Self::Node => None,
         }
@@ -53,6 +59,7 @@ impl Need {
         match self {
             Self::Program(name, _) | Self::LinuxProgram(name, _) => format!("`{name}` on the PATH"),
             Self::LinuxLibrary(name, _) => format!("the development files of {name}"),
+            Self::File(path, _) => path.into(),
             Self::Component(_, name) => format!("Rust's {name}"),
             Self::Node => "Node.js 20.19, or 22.12 or later, with npm (https://nodejs.org)".into(),
         }

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 
 use crate::command::{Run, cargo, command, root, target};
 use crate::needs::{self, Need};
-use crate::{host, package, tools, windows};
+use crate::{debian, host, package, tools, windows};
 
 /// Every build selects the same packages, so that cargo picks one set of features and compiles
 /// Tauri once. xtask is left out because Windows can't replace a program that is running.
@@ -34,7 +34,7 @@ pub enum Suite {
     Vitest,
     /// The tests of every crate, and those through a real adb server
     Rust,
-    /// Our client and the journal against real adbd, mksh and toybox (Linux, as root)
+    /// Our client, the journal and the rehearsal against real adbd, mksh, toybox and Perfetto (Linux, as root)
     Adbd,
     /// The wizard, driven in a real window (Linux)
     Window,
@@ -108,7 +108,12 @@ impl Suite {
             Self::Deb => package::needs(),
             Self::Prettier | Self::Eslint | Self::SvelteCheck | Self::Vitest => vec![Need::Node],
             Self::Rust => to_build_and(&[ADB, mksh, toybox]),
-            Self::Adbd => to_build_and(&[Need::Program("bwrap", "bubblewrap"), mksh, toybox]),
+            Self::Adbd => to_build_and(&[
+                Need::Program("bwrap", "bubblewrap"),
+                mksh,
+                toybox,
+                debian::KEYS,
+            ]),
             Self::Window => to_build_and(&[
                 ADB,
                 Need::Program("WebKitWebDriver", "webkit2gtk-driver"),
@@ -144,10 +149,11 @@ impl Suite {
             Self::Adbd => {
                 // That adbd listens on every interface and asks for no key.
                 let runner = "target.'cfg(all())'.runner = 'bwrap --unshare-net --dev-bind / /'";
-                let adbd = tools::adbd()?;
+                let (adbd, perfetto) = (debian::adbd()?, debian::perfetto()?);
                 cargo_test()?
                     .args(["--test=adbd", "--config", runner])
                     .env("NXREADY_E2E_ADBD", adbd)
+                    .env("NXREADY_E2E_PERFETTO", perfetto)
                     .run()
             }
             Self::Window => window_tests(&[]),

@@ -58,7 +58,7 @@ pub async fn open_tool(live: Running, app: AppHandle, tool: Tool) -> Result<()> 
     let command = app.shell().command(launch.program).args(launch.arguments);
 
     // The plugin's own `spawn` would tie the child to the wizard with pipes.
-    let started = host::detached(command.env("PATH", launch.path).into()).spawn();
+    let started = host::detached(launch.environment.given_to(command.into())).spawn();
     let mut child = started.map_err(|error| {
         Error::bad_input(
             format!("Could not open the tool: {error}."),

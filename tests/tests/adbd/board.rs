@@ -86,14 +86,19 @@ fn furnish(folder: &Path) -> Result<()> {
     fs::write(folder.join("data/props/ro.build.version.sdk"), "36")?;
     fs::create_dir(&bin)?;
     symlink(which::which("mksh")?.canonicalize()?, bin.join("sh"))?;
-    for name in TOYBOX {
+    for name in TOYBOX.into_iter().chain(["pidof", "ps"]) {
         symlink(which::which("toybox")?.canonicalize()?, bin.join(name))?;
+    }
+    for name in ["perfetto", "traced", "traced_probes"] {
+        symlink(format!("{SCRIPTS}/run-perfetto"), bin.join(name))?;
     }
     Ok(())
 }
 
 fn start_adbd(folder: &Path, unpacked: &str, port: u16) -> Result<Child> {
+    let perfetto = env::var("NXREADY_E2E_PERFETTO").context("run `cargo xtask test adbd`")?;
     let mut sandbox = Command::new("bwrap");
+    sandbox.args(["--ro-bind", &perfetto, "/perfetto"]);
     sandbox.args("--die-with-parent --unshare-pid --proc /proc --dev /dev".split(' '));
     for shared in ["/etc", "/lib", "/lib64", "/usr", SCRIPTS, unpacked] {
         sandbox.args(["--ro-bind-try", shared, shared]);

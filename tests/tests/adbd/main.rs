@@ -1,7 +1,9 @@
-//! Our client and the journal against a real adb server, real adbd, mksh and toybox. Run it with
-//! `cargo xtask test adbd`, which gives it a network namespace of its own.
+//! Our client, the journal and the rehearsal against a real adb server, adbd, mksh, toybox and
+//! Perfetto. Run it with `cargo xtask test adbd`, which gives it a network namespace of its own.
 #![cfg(target_os = "linux")]
 
 mod board;
 mod client;
+mod driver;
 mod journal;
+mod perfetto;

@@ -15,4 +15,6 @@ mod shelf;
 mod team;
 mod wireless;
 #[cfg(unix)]
+mod wrapped_command;
+#[cfg(unix)]
 mod wrapping;

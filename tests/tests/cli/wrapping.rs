@@ -65,6 +65,7 @@ async fn a_signal_stops_the_command_and_the_handset_is_set_back() -> Result<()> 
     for (prologue, name, exit) in [
         ("", "INT", 130),
         ("", "TERM", 143),
+        ("ulimit -c 0;", "QUIT", 131),
         ("trap 'exit 9' TERM;", "TERM", 9),
         ("trap '' TERM;", "TERM", 143),
     ] {

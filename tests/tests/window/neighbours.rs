@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 use anyhow::Result;
-use nxready_e2e::wait_until;
+use nxready_e2e::{Rig, Run, desktop_path, wait_until};
 use nxready_sim::profiles;
 
 use crate::harness::{Computer, Scene};
@@ -80,5 +80,28 @@ async fn a_second_start_reaches_the_first_and_its_demo_hides_no_real_change() ->
     wizard.close().await?;
     scene.wizard.leave_by("Restore and close").await?;
     assert_eq!(scene.handset.snapshot(), at_the_start);
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn with_no_display_it_says_so_and_names_the_command() -> Result<()> {
+    let rig = Rig::start().await?;
+    let mut wizard = rig.computer.command(desktop_path()?);
+    wizard.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    // Wayland would look for a socket there.
+    wizard.env("XDG_RUNTIME_DIR", rig.computer.folder());
+    let run = Run::of(&mut wizard).await?;
+    assert_eq!(run.exit, Some(2), "{}", run.stderr);
+    assert!(run.stderr.contains("needs a desktop") && run.stderr.contains("`nxready`"));
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_webview_is_told_not_to_act_on_f5() -> Result<()> {
+    let computer = Computer::bare()?;
+    let wizard = computer.open_wizard(&[]).await?;
+    let press = "const keys = { key: 'F5', bubbles: true, cancelable: true };
+        return document.body.dispatchEvent(new KeyboardEvent('keydown', keys))";
+    assert_eq!(wizard.run_script(press).await?, false);
     Ok(())
 }

@@ -13,13 +13,21 @@ use crate::command::{Run, command, root};
 const TAURI_CLI: &str = "@tauri-apps/cli@2.13.1";
 
 /// `format` is the bundler's name for the kind of installer whose file has `extension`.
-pub fn make(format: &str, extension: &str, programs: &Path, output: &Path) -> Result<PathBuf> {
+/// `platform` is what the programs were built for, unless that is this computer.
+pub fn make(
+    format: &str,
+    extension: &str,
+    platform: Option<&str>,
+    programs: &Path,
+    output: &Path,
+) -> Result<PathBuf> {
     let staging = empty(programs.join("bundle"))?;
     let settings = staging.join("settings.json");
-    fs::write(&settings, stage(programs, &staging)?.to_string())?;
+    fs::write(&settings, stage(platform, programs, &staging)?.to_string())?;
     command("npm", ["exec", "--yes", "--", TAURI_CLI, "bundle", "--ci"])
         .args(["--no-binary-patching", "--bundles", format, "--config"])
         .arg(settings)
+        .args(platform.map(|platform| format!("--target={platform}")))
         .current_dir(root().join("src-tauri"))
         .run()?;
 
@@ -35,9 +43,10 @@ pub fn make(format: &str, extension: &str, programs: &Path, output: &Path) -> Re
 
 /// Gathers what goes beside the wizard, and returns the settings that name it. In
 /// `tauri.conf.json` they would stop a plain `cargo build`, for which the files don't exist.
-fn stage(programs: &Path, staging: &Path) -> Result<Value> {
+fn stage(platform: Option<&str>, programs: &Path, staging: &Path) -> Result<Value> {
     // The bundler looks for a second program under its name and the target's.
-    let target = command("rustc", ["--print=host-tuple"]).read()?;
+    let host = command("rustc", ["--print=host-tuple"]).read()?;
+    let target = platform.unwrap_or(&host);
     fs::copy(
         programs.join(format!("{CLI}{EXE_SUFFIX}")),
         staging.join(format!("{CLI}-{target}{EXE_SUFFIX}")),

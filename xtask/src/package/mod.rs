@@ -3,6 +3,7 @@
 mod bundler;
 pub mod deb;
 mod licences;
+mod universal;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,20 +23,29 @@ pub fn needs() -> Vec<Need> {
 
 pub fn run() -> Result<()> {
     needs::provide(&needs())?;
-    // One at a time, so that each has the features that `cargo install` gives it.
-    for package in [CLI, WIZARD] {
-        cargo(["build", "--locked", "--release", "--package", package]).run()?;
-    }
-    let target = target()?;
-    let (programs, output) = (target.join("release"), empty(target.join("package"))?);
+    let output = empty(target()?.join("package"))?;
     let installer = match host::INSTALLER {
-        Installer::Deb => deb::make(&programs, &output)?,
-        Installer::Dmg => bundler::make("dmg", "dmg", &programs, &output)?,
-        Installer::Nsis => bundler::make("nsis", "exe", &programs, &output)?,
+        Installer::Deb => deb::make(&build(None)?, &output)?,
+        Installer::Dmg => {
+            let programs = universal::build()?;
+            bundler::make("dmg", "dmg", Some(universal::TARGET), &programs, &output)?
+        }
+        Installer::Nsis => bundler::make("nsis", "exe", None, &build(None)?, &output)?,
     };
     let megabytes = fs::metadata(&installer)?.len() as f64 / 1e6;
     println!("{} ({megabytes:.1} MB)", installer.display());
     Ok(())
+}
+
+/// Builds both programs, for this computer unless `platform` names another. Returns their folder.
+fn build(platform: Option<&str>) -> Result<PathBuf> {
+    // One at a time, so that each has the features that `cargo install` gives it.
+    for package in [CLI, WIZARD] {
+        cargo(["build", "--locked", "--release", "--package", package])
+            .args(platform.map(|platform| format!("--target={platform}")))
+            .run()?;
+    }
+    Ok(target()?.join(platform.unwrap_or_default()).join("release"))
 }
 
 /// Makes the folder, with nothing in it from an earlier run.

@@ -4,30 +4,27 @@
 use std::{
     ffi::OsString,
     io::{self, IsTerminal},
-    time::Duration,
 };
 
-use nxready_core::host;
+use nxready_core::{host::HostSystem, workflow::Engine};
 use tokio::{process::Command, time::sleep};
 
 use crate::{
     exit::Exit,
+    family::Family,
     signals::{Signal, Signals, exit_of},
 };
 
-/// How long a command has to end after a signal that nobody typed. Build servers kill a job ten
-/// seconds after asking it to stop, and the restore has to fit in too.
-const GRACE: Duration = Duration::from_secs(5);
-
 /// Gives the command's exit code. Like a shell, gives 127 or 126 if it could not be started.
-pub async fn run(words: &[OsString], serial: &str, signals: &mut Signals) -> Exit {
+pub async fn run(words: &[OsString], engine: &Engine, serial: &str, signals: &mut Signals) -> Exit {
+    let environment = engine.environment(engine.streamline_installs().await.first());
     if let Some(signal) = signals.received() {
         return signal.exit();
     }
     let Some((program, arguments)) = words.split_first() else {
         return Exit::DONE;
     };
-    let mut command = Command::new(host::program_named(program));
+    let mut command = Command::from(environment.command(program));
     command.args(arguments).env("ANDROID_SERIAL", serial);
     supervise(&mut command, signals)
         .await
@@ -42,23 +39,31 @@ pub async fn run(words: &[OsString], serial: &str, signals: &mut Signals) -> Exi
 }
 
 async fn supervise(command: &mut Command, signals: &mut Signals) -> io::Result<Exit> {
-    let mut child = command.spawn()?;
+    let (mut child, mut family) = Family::start(command)?;
     let signal = tokio::select! {
-        status = child.wait() => return status.map(exit_of),
+        biased;
         signal = signals.next() => signal,
+        status = child.wait() => return status.map(exit_of),
     };
     // A terminal sends Ctrl-C to the command too, which may take a while to save its capture.
-    let typed = signal == Signal::Interrupt && io::stderr().is_terminal();
-    if typed {
+    if signal == Signal::Interrupt && io::stderr().is_terminal() {
         log::warn!("Waiting for the command to end. Press Ctrl-C again to stop it now.");
+        tokio::select! {
+            status = child.wait() => return status.map(exit_of),
+            _ = signals.next() => {}
+        }
     } else {
-        signal.pass_to(&child);
+        family.pass_on(signal);
+        tokio::select! {
+            _ = async { tokio::join!(child.wait(), family.end()) } => {}
+            _ = signals.next() => {}
+            () = sleep(signal.grace(HostSystem::CURRENT)) => {}
+        }
     }
-    tokio::select! {
-        status = child.wait() => return status.map(exit_of),
-        _ = signals.next() => {}
-        () = sleep(GRACE), if !typed => {}
+    let status = child.try_wait()?;
+    family.kill();
+    match status {
+        Some(status) => Ok(exit_of(status)),
+        None => child.kill().await.map(|()| signal.exit()),
     }
-    child.kill().await?;
-    Ok(signal.exit())
 }

@@ -5,6 +5,7 @@ mod child;
 mod commands;
 mod draw;
 mod exit;
+mod family;
 mod output;
 mod session;
 mod signals;

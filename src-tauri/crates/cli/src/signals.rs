@@ -1,13 +1,12 @@
 //! Requests to stop, as each system delivers them. While [`Signals`] lives, none ends the process.
 
-use std::{io, process::ExitStatus};
+use std::{io, process::ExitStatus, time::Duration};
 
 use futures_util::{
     FutureExt, StreamExt,
     stream::{self, BoxStream, SelectAll},
 };
-use nxready_core::{Error, ErrorKind};
-use tokio::process::Child;
+use nxready_core::{Error, ErrorKind, host::HostSystem};
 use tokio_util::sync::CancellationToken;
 
 use crate::exit::Exit;
@@ -17,6 +16,8 @@ use crate::exit::Exit;
 pub enum Signal {
     HangUp = 1,
     Interrupt = 2,
+    #[cfg(unix)]
+    Quit = 3,
     Terminate = 15,
 }
 
@@ -48,6 +49,7 @@ impl Signals {
         use tokio::signal::unix::{SignalKind, signal};
         let mut streams = stream::select_all([
             stream_of!(signal(SignalKind::interrupt())?, Signal::Interrupt),
+            stream_of!(signal(SignalKind::quit())?, Signal::Quit),
             stream_of!(signal(SignalKind::terminate())?, Signal::Terminate),
         ]);
         if !is_under_nohup() {
@@ -101,21 +103,29 @@ impl Signal {
         Exit(128 + self as i32)
     }
 
-    #[cfg(unix)]
-    pub fn pass_to(self, child: &Child) {
-        use nix::{sys::signal, unistd::Pid};
-        if let Some(id) = child.id() {
-            // It fails only if the command has just ended by itself.
-            let _ = signal::kill(
-                Pid::from_raw(id.cast_signed()),
-                signal::Signal::try_from(self as i32).ok(),
-            );
+    /// How long a command has to end after this signal, so that there is time left to set back.
+    pub fn grace(self, system: HostSystem) -> Duration {
+        match (self, system) {
+            // Windows kills us five seconds after the console is closed.
+            (Self::HangUp, HostSystem::Windows) => Duration::from_millis(500),
+            // Build servers kill a job ten seconds after asking it to stop.
+            _ => Duration::from_secs(5),
         }
+    }
+
+    #[cfg(unix)]
+    pub fn pass_to(self, process: u32) {
+        use nix::{sys::signal, unistd::Pid};
+        // It fails only if the process has just ended by itself.
+        let _ = signal::kill(
+            Pid::from_raw(process.cast_signed()),
+            signal::Signal::try_from(self as i32).ok(),
+        );
     }
 
     /// Windows sends a console's events to every program attached to it.
     #[cfg(windows)]
-    pub fn pass_to(self, _: &Child) {}
+    pub fn pass_to(self, _: u32) {}
 }
 
 /// Listening for a hang-up would undo `nohup`, for the user's command as well as for us.
@@ -140,4 +150,15 @@ pub fn exit_of(status: ExitStatus) -> Exit {
         return Exit(128 + signal);
     }
     status.code().map_or(Exit::FAILED, Exit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_closed_console_leaves_most_of_its_five_seconds_for_setting_back() {
+        assert!(Signal::HangUp.grace(HostSystem::Windows) < Duration::from_secs(1));
+        assert_eq!(Signal::HangUp.grace(HostSystem::Linux).as_secs(), 5);
+    }
 }

@@ -161,9 +161,13 @@ async fn around_command(args: &Args, session: &Session<'_>, request: &Request) -
         return surveyed.map(|_| Exit::COULD_NOT_TELL);
     };
     let exit = match surveyed {
-        Ok(_) if prepared.may_go_on() => {
-            Ok(child::run(&args.command, &handset.row().serial, &mut signals).await)
-        }
+        Ok(_) if prepared.may_go_on() => Ok(child::run(
+            &args.command,
+            &session.engine,
+            &handset.row().serial,
+            &mut signals,
+        )
+        .await),
         Ok(_) => Ok(prepared.exit_code().into()),
         Err(error) => Err(error),
     };

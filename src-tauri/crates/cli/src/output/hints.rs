@@ -3,6 +3,8 @@
 //! Typed as printed, a suggestion must reach the same handset for the same goal. Above all, one
 //! from the demo must not reach a real handset.
 
+use nxready_core::host;
+
 const ON_ONE_HANDSET: [&str; 10] = [
     "apps",
     "changes",
@@ -50,7 +52,7 @@ impl Hints {
             .chain(handset)
             .filter(|(flag, _)| !given.contains(flag))
         {
-            lacking += &format!(" {flag} {}", shlex::try_quote(value).unwrap_or_default());
+            lacking += &format!(" {}", host::command_line([flag, value]));
         }
         if self.is_demo && *name != "explain" && !given.contains(&"--demo") {
             lacking += " --demo";
@@ -89,7 +91,8 @@ mod tests {
                 "`nxready explain` or `adb shell id`",
             ),
         ] {
-            assert_eq!(hints.complete(said), shown);
+            let quote = if cfg!(windows) { "\"" } else { "'" };
+            assert_eq!(hints.complete(said), shown.replace('\'', quote));
             assert_eq!(Hints::default().complete(said), said);
         }
     }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Result, text::shorten};
+use crate::{Result, host::HostSystem, text::shorten};
 
 const MAX_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
@@ -65,7 +65,7 @@ impl Evidence {
         output: &nxready_adb::Result<Output>,
         matters: impl Fn(&str) -> bool,
     ) -> Self {
-        let command = adb_shell(line);
+        let command = adb_shell(line, HostSystem::CURRENT);
         match output {
             Ok(output) => Self {
                 command,
@@ -79,7 +79,7 @@ impl Evidence {
 }
 
 /// This computer's shell strips one layer of quotes, so a line that needs its own gets two.
-fn adb_shell(line: &str) -> String {
+fn adb_shell(line: &str, system: HostSystem) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || " ./_-:=,+@".contains(c);
     if line.chars().all(is_plain) {
         format!("adb shell {line}")
@@ -87,7 +87,7 @@ fn adb_shell(line: &str) -> String {
         // Double quotes mean the same to sh, cmd and PowerShell.
         format!("adb shell \"{line}\"")
     } else {
-        format!("adb shell {}", shlex::try_quote(line).unwrap_or_default())
+        system.command_line(["adb", "shell", line])
     }
 }
 
@@ -130,10 +130,12 @@ mod tests {
             "am start -n 'p/.A$B'",
             "a && b",
         ] {
-            let words = shlex::split(&adb_shell(line)).unwrap();
+            let words = shlex::split(&adb_shell(line, HostSystem::Linux)).unwrap();
             assert_eq!(words[2..].join(" "), line);
         }
-        assert_eq!(adb_shell("setprop a ''"), "adb shell \"setprop a ''\"");
+        let on_windows = |line| adb_shell(line, HostSystem::Windows);
+        assert_eq!(on_windows("setprop a ''"), "adb shell \"setprop a ''\"");
+        assert_eq!(on_windows("echo '$a'"), "adb shell 'echo ''$a'''");
     }
 
     #[test]

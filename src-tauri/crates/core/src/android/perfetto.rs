@@ -31,17 +31,16 @@ pub enum Failure {
 #[derive(Debug, Clone, Copy)]
 pub struct Config<'a> {
     pub duration: Duration,
-    /// Exactly as the service names them.
+    /// Names of ours, never a handset's: they go into the config as they are.
     pub sources: &'a [String],
     pub ftrace_event: &'a str,
 }
 
-/// Vendors add a suffix, as in `gpu.renderstages.mali`. A name goes into a config, so it must be plain.
-pub fn is_render_stages(name: &str) -> bool {
-    name.starts_with(RENDER_STAGES)
-        && name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+/// Some vendors add a suffix, as in `gpu.renderstages.mali`. Names must match exactly, and gatord
+/// asks only for [`RENDER_STAGES`], so such a source does Streamline no good.
+pub fn is_suffixed_render_stages(name: &str) -> bool {
+    name.strip_prefix(RENDER_STAGES)
+        .is_some_and(|suffix| !suffix.is_empty())
 }
 
 impl Config<'_> {
@@ -187,7 +186,8 @@ impl Call {
 
 /// Takes from stdout what handsets add to it: the linker's warnings, and a CR before each LF.
 ///
-/// Both of our messages begin with the byte 0x0a, an LF, so the first bytes tell which is needed.
+/// A trace begins with the byte 0x0a, an LF, so the first bytes tell which is needed. So does the
+/// service's state, unless no producer is connected.
 #[derive(Default)]
 struct Payload {
     form: Form,
@@ -236,7 +236,9 @@ impl Payload {
     }
 
     fn rest(&mut self) -> Vec<u8> {
-        let rest = if self.form == Form::Crlf {
+        // The tag of `num_sessions`, which every state has, is a byte that no text has.
+        let is_bare_state = self.form == Form::NotStarted && self.held.contains(&0x18);
+        let rest = if self.form == Form::Crlf || is_bare_state {
             std::mem::take(&mut self.held)
         } else {
             Vec::new()
@@ -376,9 +378,17 @@ mod tests {
     }
 
     #[test]
-    fn only_a_plain_name_reaches_the_config() {
-        assert!(is_render_stages("gpu.renderstages.mali"));
-        assert!(!is_render_stages("gpu.renderstages\" } }"));
-        assert!(!is_render_stages("gpu.counters"));
+    fn a_service_with_no_producers_is_not_taken_for_text() {
+        // Captured from Perfetto 56 on Linux.
+        let state = b"8\x01\x18\x00 \x00*\x14Perfetto v56.0 (N/A)";
+        for (sent, kept) in [(&state[..], &state[..]), (b"8 errors\n", b"")] {
+            let mut payload = Payload::default();
+            let bytes = [
+                payload.clean(b"libc: y\n"),
+                payload.clean(sent),
+                payload.rest(),
+            ];
+            assert_eq!((&bytes.concat()[..], payload.bytes), (kept, kept.len()));
+        }
     }
 }

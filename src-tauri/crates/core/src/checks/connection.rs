@@ -31,6 +31,11 @@ pub fn adb(server: Result<&str, &Error>, program: &AdbProgram, system: HostSyste
         (Err(error), _) => id.fail(&error.message, &error.remedy),
         (Ok(_), AdbProgram::NotNeeded) => id.pass("Simulated handsets need no adb."),
         (Ok(address), AdbProgram::OnPath(_)) => id.pass(format!("adb is working, through {address}.")),
+        // An app opened from the Finder gets no shell's PATH, so no profile could clear a warning.
+        (Ok(address), AdbProgram::OffPath(path)) if system == HostSystem::Macos => id.pass(format!(
+            "adb is working, through {address}. Open Streamline from NX Ready, which tells it of {}.",
+            path.display()
+        )),
         (Ok(_), AdbProgram::OffPath(path)) => id.warn(
             format!("adb works, but {} is not on PATH, where Streamline looks for it.", path.display()),
             format!("Open Streamline from the wizard, which passes the folder on, or {}", add_to_path(system)),

@@ -20,7 +20,8 @@ const START_LIMIT: Duration = Duration::from_secs(20);
 /// `NXREADY_ADB` alone if it is set; else `chosen`, then PATH, then this system's usual places.
 /// The first two may name the program or its folder.
 pub fn find_adb(chosen: Option<&Path>) -> Option<PathBuf> {
-    find_on(&Computer::this(), chosen)
+    // It is run from other folders than ours, and its own goes on PATH.
+    std::path::absolute(find_on(&Computer::this(), chosen)?).ok()
 }
 
 /// Streamline looks for it there.
@@ -50,7 +51,7 @@ fn find_on(computer: &Computer, chosen: Option<&Path>) -> Option<PathBuf> {
     };
     let named = |path: &Path| {
         if is_program(path) {
-            std::path::absolute(path).ok()
+            Some(path.into())
         } else {
             in_folder(path)
         }
@@ -114,12 +115,7 @@ fn usual_folders(computer: &Computer) -> Vec<PathBuf> {
 /// Call it only when no server answers: an adb of another version would kill the running one,
 /// and Streamline's connection with it.
 pub async fn start_adb_server(adb: &Path, address: &ServerAddress) -> Result<()> {
-    let mut command = Command::new(adb);
-    command.args(["-P", &address.port.to_string(), "start-server"]);
-    // adb takes a server that these name for a remote one, and refuses to start it.
-    command
-        .env_remove("ADB_SERVER_SOCKET")
-        .env_remove("ANDROID_ADB_SERVER_ADDRESS");
+    let mut command = start_command(HostSystem::CURRENT, adb, address);
     let cause = match program::run(&mut command, START_LIMIT).await {
         Ok(finished) if finished.status.success() => return Ok(()),
         Ok(finished) => {
@@ -145,6 +141,20 @@ pub async fn start_adb_server(adb: &Path, address: &ServerAddress) -> Result<()>
         "Close any other program that uses that port, such as a phone maker's desktop tool. If \
          there is none, install the latest Android SDK Platform Tools.",
     ))
+}
+
+fn start_command(system: HostSystem, adb: &Path, address: &ServerAddress) -> Command {
+    let mut command = Command::new(adb);
+    command.args(["-P", &address.port.to_string(), "start-server"]);
+    // adb takes a server that these name for a remote one, and refuses to start it.
+    command
+        .env_remove("ADB_SERVER_SOCKET")
+        .env_remove("ANDROID_ADB_SERVER_ADDRESS");
+    // Windows won't delete or rename the folder that a program works in. adb's own is held anyway.
+    if let (HostSystem::Windows, Some(folder)) = (system, adb.parent()) {
+        command.current_dir(folder);
+    }
+    command
 }
 
 #[cfg(test)]
@@ -198,6 +208,13 @@ mod tests {
         assert_eq!(find_on(&tree.computer, Some(&chosen)), Some(named));
         tree.set("NXREADY_ADB", "deleted");
         assert_eq!(find_on(&tree.computer, Some(&chosen)), None);
+    }
+
+    #[test]
+    fn on_windows_the_server_does_not_work_in_our_folder() {
+        let address = "tcp:1".parse().unwrap();
+        let command = start_command(HostSystem::Windows, "/sdk/adb.exe".as_ref(), &address);
+        assert_eq!(command.as_std().get_current_dir(), Some("/sdk".as_ref()));
     }
 
     #[tokio::test]

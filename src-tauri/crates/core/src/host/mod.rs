@@ -3,8 +3,10 @@
 mod adb;
 mod computer;
 mod data_folder;
+mod environment;
 mod open_files;
 mod program;
+mod shell;
 mod streamline;
 mod system;
 mod tools;
@@ -12,9 +14,11 @@ mod user_files;
 
 pub use adb::{find_adb, is_adb, is_adb_on_path, start_adb_server};
 pub use data_folder::{DataFolder, read_at_most, store};
+pub use environment::Environment;
 pub use open_files::allow_many_sockets;
-pub use program::{detached, program_named};
+pub use program::detached;
+pub use shell::command_line;
 pub use streamline::{StreamlineInstall, StreamlineVersion, find_streamline, has_streamline};
 pub use system::HostSystem;
-pub use tools::{Tool, ToolLaunch, find_tool, launch_window};
+pub use tools::{Tool, ToolLaunch, find_tool};
 pub use user_files::{check_destination, save, start_writing};

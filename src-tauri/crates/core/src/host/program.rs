@@ -1,9 +1,7 @@
 //! Running a program of this computer in the background, with a deadline.
 
 use std::{
-    ffi::OsStr,
     io,
-    path::PathBuf,
     process::{ExitStatus, Stdio},
     time::Duration,
 };
@@ -13,8 +11,6 @@ use tokio::{
     process::Command,
     time::timeout,
 };
-
-use super::HostSystem;
 
 const MAX_OUTPUT_BYTES: u64 = 64 << 10;
 /// How long the pipes are read after the program has exited.
@@ -30,6 +26,8 @@ pub(super) struct Finished {
 pub fn detached(mut command: std::process::Command) -> std::process::Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    keep_from_console(&mut command);
     command
         .stdin(Stdio::null())
         .stdout(Stdio::null())
@@ -37,22 +35,36 @@ pub fn detached(mut command: std::process::Command) -> std::process::Command {
     command
 }
 
-/// What to start for a command's first word. Windows by itself finds only `.exe` files, not
-/// scripts such as `npm.cmd` and `gradlew.bat`, which its shells do.
-pub fn program_named(name: &OsStr) -> PathBuf {
-    match HostSystem::CURRENT {
-        HostSystem::Windows => which::which(name).unwrap_or_else(|_| name.into()),
-        _ => name.into(),
+/// Windows hands a program our standard streams besides its own. An adb server would then hold our
+/// stdout for good, and `$x = nxready ...` would wait for it.
+///
+/// A command that is meant to share our streams still does, as it is given copies.
+#[cfg(windows)]
+#[expect(
+    unsafe_code,
+    reason = "std has no stable way to limit what is inherited"
+)]
+fn keep_from_console(command: &mut std::process::Command) {
+    use std::os::windows::{io::AsRawHandle, process::CommandExt};
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    command.creation_flags(CREATE_NO_WINDOW);
+    for stream in [
+        io::stdin().as_raw_handle(),
+        io::stdout().as_raw_handle(),
+        io::stderr().as_raw_handle(),
+    ] {
+        // SAFETY: it only clears a flag, and fails harmlessly on a stream that we don't have.
+        unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
     }
 }
 
 /// Ends the program and fails with [`io::ErrorKind::TimedOut`] if it outlasts `limit`.
 pub(super) async fn run(command: &mut Command, limit: Duration) -> io::Result<Finished> {
     #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        command.creation_flags(CREATE_NO_WINDOW);
-    }
+    keep_from_console(command.as_std_mut());
     command
         .stdin(Stdio::null())
         .stdout(Stdio::piped())

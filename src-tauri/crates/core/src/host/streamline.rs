@@ -64,8 +64,9 @@ async fn find_on(computer: &Computer, chosen: Option<&Path>) -> Vec<StreamlineIn
     [chosen, others].concat()
 }
 
+/// On Windows, `fs::canonicalize` gives a `\\?\` path, which people and shells can't use.
 fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
 /// People pick the program, its folder, the Studio's folder or the folder above that.

@@ -1,15 +1,11 @@
 //! Finding the other tools of Arm Performance Studio, which sit beside Streamline.
 
-use std::{
-    env,
-    ffi::OsString,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{HostSystem, StreamlineInstall, computer::Computer, streamline::names_in};
+use super::{Environment, HostSystem, StreamlineInstall, computer::Computer, streamline::names_in};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -85,42 +81,28 @@ fn app_in(folder: &Path) -> Option<PathBuf> {
         .map(|name| folder.join(name))
 }
 
-/// How to open a tool's window.
+/// How to open the window of any of the Studio's tools.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ToolLaunch {
     pub program: PathBuf,
     pub arguments: Vec<PathBuf>,
-    /// The value for PATH, on which Streamline looks for adb.
-    pub path: OsString,
+    pub environment: Environment,
 }
 
-/// How to open the window of any of the Studio's tools.
-pub fn launch_window(gui: PathBuf, adb: Option<&Path>) -> ToolLaunch {
-    launch_window_on(&Computer::this(), gui, adb)
-}
-
-pub(super) fn launch_window_on(
-    computer: &Computer,
-    gui: PathBuf,
-    adb: Option<&Path>,
-) -> ToolLaunch {
-    let (program, arguments) = match computer.system {
-        // `open` hands its environment on to the app.
-        HostSystem::Macos => ("/usr/bin/open".into(), vec![gui]),
-        HostSystem::Windows | HostSystem::Linux => (gui, Vec::new()),
-    };
-    // Our adb goes first: one of another version would kill the running server.
-    let folders = adb
-        .and_then(Path::parent)
-        .map(PathBuf::from)
-        .into_iter()
-        .chain(computer.path_folders());
-    let path = env::join_paths(folders)
-        .unwrap_or_else(|_| computer.variable("PATH").unwrap_or_default().into());
-    ToolLaunch {
-        program,
-        arguments,
-        path,
+impl ToolLaunch {
+    pub fn new(gui: PathBuf, environment: Environment, system: HostSystem) -> Self {
+        let is_app = gui.extension().is_some_and(|extension| extension == "app");
+        let (program, arguments) = match system {
+            // `open` hands its environment only to an app that it starts. Without `-n` it would
+            // bring forward one that is running.
+            HostSystem::Macos if is_app => ("/usr/bin/open".into(), vec!["-n".into(), gui]),
+            _ => (gui, Vec::new()),
+        };
+        Self {
+            program,
+            arguments,
+            environment,
+        }
     }
 }
 
@@ -156,6 +138,25 @@ mod tests {
                 Some(tree.at("old/renderdoc_for_arm_gpus").join(expected))
             );
             assert_eq!(found(&tree, Tool::FrameAdvisor), None);
+        }
+    }
+
+    #[test]
+    fn a_window_is_always_a_new_process() {
+        let environment = Environment::new(None, None, None);
+        for (system, gui, expected) in [
+            (HostSystem::Windows, "S.exe", &["S.exe"][..]),
+            (HostSystem::Linux, "S", &["S"]),
+            (
+                HostSystem::Macos,
+                "S.app",
+                &["/usr/bin/open", "-n", "S.app"],
+            ),
+            (HostSystem::Macos, "qrenderdoc", &["qrenderdoc"]),
+        ] {
+            let launch = ToolLaunch::new(gui.into(), environment.clone(), system);
+            let words = [vec![launch.program], launch.arguments].concat();
+            assert_eq!(words, expected.iter().map(Path::new).collect::<Vec<_>>());
         }
     }
 

@@ -14,7 +14,7 @@ use crate::{
     Error, Result,
     advice::{self, Subject, Tool, ToolAdvice},
     android::{root, run_as, users},
-    host::{self, StreamlineInstall, ToolLaunch},
+    host::{self, HostSystem, StreamlineInstall, ToolLaunch},
     monitor::{LONGEST_RUN, Measured, MonitorSummary, Sample},
     workflow::{LONGEST_REHEARSAL, Rehearsal, RehearsalReport, RehearsalStage},
 };
@@ -135,10 +135,8 @@ impl Live {
                 "Install Arm Performance Studio, or choose its folder in step 1.",
             )
         })?;
-        Ok(host::launch_window(
-            program,
-            self.engine().adb_program().as_deref(),
-        ))
+        let environment = self.engine().environment(self.studios().first());
+        Ok(ToolLaunch::new(program, environment, HostSystem::CURRENT))
     }
 
     fn studios(&self) -> Vec<StreamlineInstall> {

@@ -10,7 +10,7 @@ const MAX_CHANGES: usize = 4096;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ClockChanges {
-    /// The kernel lacks the event, or policy keeps it from Perfetto.
+    /// The kernel lacks the event, policy keeps it from Perfetto, or ftrace did not run at all.
     pub is_unavailable: bool,
     /// The clock in kHz from each timestamp on. Each CPU has its own buffer, so they need sorting.
     pub khz: BTreeMap<u64, u32>,

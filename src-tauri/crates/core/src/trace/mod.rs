@@ -56,6 +56,8 @@ struct Tally {
     packets: u64,
     stages: Stages,
     clock: ClockChanges,
+    /// A trace succeeds even if nothing provides a source. Ftrace always sends its statistics.
+    has_ftrace: bool,
 }
 
 /// What went wrong, before it is known how far the trace had got.
@@ -79,8 +81,10 @@ impl Decoder {
         let Tally {
             packets,
             stages,
-            clock,
+            mut clock,
+            has_ftrace,
         } = self.tally;
+        clock.is_unavailable |= !has_ftrace;
         match self.fault {
             Some(Fault::Garbled) => return Err(BadTrace::Garbled { packets }),
             Some(Fault::Zstandard) => return Err(BadTrace::Zstandard),
@@ -110,6 +114,7 @@ impl Tally {
                 self.packets += 1;
                 self.stages.add(&packet);
                 self.clock.add(&packet);
+                self.has_ftrace |= packet.ftrace_stats.is_some() || packet.ftrace_events.is_some();
                 Ok(())
             }
         }

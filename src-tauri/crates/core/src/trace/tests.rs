@@ -90,6 +90,11 @@ fn clock_changes_come_in_order_and_for_one_clock() {
 }
 
 #[test]
+fn a_trace_with_nothing_from_ftrace_is_not_a_steady_clock() {
+    assert!(decode(NUMBERED).unwrap().clock.is_unavailable);
+}
+
+#[test]
 fn data_sources_are_listed_once_with_their_suffix() {
     let names = data_sources(include_bytes!("fixtures/service_state.pb")).unwrap();
     assert_eq!(names, ["gpu.renderstages.mali", "linux.ftrace"]);

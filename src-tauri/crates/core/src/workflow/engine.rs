@@ -172,6 +172,12 @@ impl Engine {
         host::find_streamline(self.preferences().streamline_folder.as_deref()).await
     }
 
+    /// What makes another program use this Streamline, and our adb and server.
+    pub fn environment(&self, streamline: Option<&host::StreamlineInstall>) -> host::Environment {
+        let adb = self.adb_program();
+        host::Environment::new(streamline, adb.as_deref(), self.address.as_ref())
+    }
+
     /// The `streamline` and `adb` checks. They never change a verdict or an exit code.
     pub async fn host_checks(&self, goal: Goal) -> Vec<Check> {
         let (installs, server) = tokio::join!(self.streamline_installs(), self.ensure_server());

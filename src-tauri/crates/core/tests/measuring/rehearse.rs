@@ -32,6 +32,10 @@ fn of(package: Option<&str>) -> Rehearsal {
     }
 }
 
+fn suffix_the_source(state: &mut State) {
+    state.rendering.render_stages = RenderStages::Source("gpu.renderstages.mali".into());
+}
+
 fn saved_to(path: &Path) -> Rehearsal {
     Rehearsal {
         save: Some(path.into()),
@@ -112,7 +116,8 @@ async fn an_app_that_ran_before_the_producer_was_on_is_restarted_and_its_events_
 async fn handsets_oddities_do_not_hide_the_events() {
     let oddities: [Change; 6] = [
         |state| {
-            state.rendering.render_stages = RenderStages::Source("gpu.renderstages.mali".into())
+            state.set_prop("persist.traced.enable", "1");
+            state.stop("traced_probes");
         },
         |state| state.quirks.crlf = true,
         |state| state.quirks.linker_chatter = Some(Channel::Stdout),
@@ -129,7 +134,7 @@ async fn handsets_oddities_do_not_hide_the_events() {
 #[tokio::test(start_paused = true)]
 async fn each_broken_link_is_named() {
     use RehearsalStage::{Service, Source, Trace};
-    let cases: [(Change, RehearsalOutcome, RehearsalStage, &str); 15] = [
+    let cases: [(Change, RehearsalOutcome, RehearsalStage, &str); 16] = [
         (State::remove_perfetto, NoPerfetto, Service, "is missing"),
         (
             |state| state.set_android(6),
@@ -169,6 +174,12 @@ async fn each_broken_link_is_named() {
             NoSource,
             Source,
             "registered no",
+        ),
+        (
+            suffix_the_source,
+            NoSource,
+            Source,
+            r#"as "gpu.renderstages.mali", but"#,
         ),
         (|state| state.set_android(9), TraceFailed, Trace, "too old"),
         (

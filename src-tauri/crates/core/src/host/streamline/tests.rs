@@ -114,26 +114,3 @@ fn a_printed_version_counts_only_if_it_is_arms() {
     );
     assert_eq!(printed("Streamline 12.0.1\nA video packager"), None);
 }
-
-#[test]
-fn streamline_is_opened_with_our_adb_first_on_its_path() {
-    for system in HostSystem::ALL {
-        let mut tree = Tree::new(system);
-        tree.set("PATH", "bin");
-        install(&tree, "studio", "9.9.0");
-        let found = in_studio(&tree.computer, &tree.at("studio")).unwrap();
-        let launch = crate::host::tools::launch_window_on(
-            &tree.computer,
-            found.gui.clone().unwrap(),
-            Some(&tree.at("sdk/adb")),
-        );
-        assert_eq!(
-            launch.arguments.last().or(Some(&launch.program)),
-            found.gui.as_ref()
-        );
-        assert_eq!(
-            std::env::split_paths(&launch.path).collect::<Vec<_>>(),
-            [tree.at("sdk"), tree.at("bin")]
-        );
-    }
-}

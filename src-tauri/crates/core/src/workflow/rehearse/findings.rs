@@ -5,7 +5,10 @@ use std::time::Duration;
 use super::RehearsalOutcome::{self, *};
 use crate::{
     Error, ErrorKind,
-    android::{PackageName, perfetto::Failure},
+    android::{
+        PackageName,
+        perfetto::{Failure, RENDER_STAGES},
+    },
     journal::Change,
     text::list,
     trace::BadTrace,
@@ -124,6 +127,24 @@ pub fn no_source(package: &PackageName, waited: Duration, is_hidden: bool) -> En
         waited.as_secs()
     );
     broken(NoSource, finding, remedy)
+}
+
+pub fn suffixed(names: &[String]) -> String {
+    // A backtick of the handset's would open a command to type.
+    let quoted = |name: &String| format!("\"{}\"", name.replace('`', "'"));
+    format!(
+        "The GPU driver offers its render stages as {}, but Streamline's gatord asks only for \
+         \"{RENDER_STAGES}\", so its timeline would be empty.",
+        list(&names.iter().take(3).map(quoted).collect::<Vec<_>>())
+    )
+}
+
+pub fn suffixed_source(names: &[String]) -> Ending {
+    broken(
+        NoSource,
+        suffixed(names),
+        "No setting changes that name. Update the system, or capture hardware counters instead. Perfetto's own tools can record the source under that name.",
+    )
 }
 
 pub fn recording_failed(failure: Failure) -> Ending {

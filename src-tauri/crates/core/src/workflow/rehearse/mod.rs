@@ -22,7 +22,7 @@ use crate::{
     Error, ErrorKind, Result,
     android::{
         Device,
-        perfetto::{self, Config, Failure},
+        perfetto::{self, Config, Failure, RENDER_STAGES},
         processes,
         screen::{self, Screen},
         traced,
@@ -132,6 +132,28 @@ impl From<Ending> for Halt {
     }
 }
 
+/// What the service's data sources hold for Streamline's timeline.
+#[derive(PartialEq)]
+enum Offer {
+    RenderStages,
+    /// Only under names that gatord never asks for.
+    Suffixed(Vec<String>),
+    Nothing,
+}
+
+impl Offer {
+    fn among(mut names: Vec<String>) -> Self {
+        if names.iter().any(|name| name == RENDER_STAGES) {
+            return Self::RenderStages;
+        }
+        names.retain(|name| perfetto::is_suffixed_render_stages(name));
+        match names.is_empty() {
+            true => Self::Nothing,
+            false => Self::Suffixed(names),
+        }
+    }
+}
+
 struct Rehearsing<'a> {
     engine: &'a Engine,
     handset: &'a Handset,
@@ -165,7 +187,11 @@ impl Rehearsing<'_> {
 
         (self.progress)(RehearsalStage::Trace);
         let is_source_known = sources.is_some();
-        self.report.sources = sources.unwrap_or_else(|| vec![perfetto::RENDER_STAGES.into()]);
+        match sources {
+            Some(Offer::Nothing) => {}
+            Some(Offer::Suffixed(names)) => self.report.warnings.push(findings::suffixed(&names)),
+            Some(Offer::RenderStages) | None => self.report.sources = vec![RENDER_STAGES.into()],
+        }
         let contents = self.unless_cancelled(self.record(file)).await?;
         self.report.saved.clone_from(&rehearsal.save);
         self.report.add_trace(contents, rehearsal.duration);
@@ -248,7 +274,7 @@ impl Rehearsing<'_> {
     }
 
     /// Gives what [`Self::sources`] does.
-    async fn start_service(&mut self) -> Result<Option<Vec<String>>, Halt> {
+    async fn start_service(&mut self) -> Result<Option<Offer>, Halt> {
         match self.unless_cancelled(perfetto::query(&self.device)).await? {
             Err(Failure::Missing) => return Err(findings::no_perfetto().into()),
             Err(Failure::NoService(_)) if traced::is_removed(&self.device).await? => {
@@ -265,7 +291,7 @@ impl Rehearsing<'_> {
     }
 
     /// The driver looks at the property only when an app starts.
-    async fn start_source(&mut self, app: &Target) -> Result<Option<Vec<String>>, Halt> {
+    async fn start_source(&mut self, app: &Target) -> Result<Option<Offer>, Halt> {
         self.switch_on(Setting::GpuProducer, findings::producer_refused)
             .await?;
         let launch = self
@@ -280,19 +306,20 @@ impl Rehearsing<'_> {
             return Err(findings::app_ended(launch.finding, remedy).into());
         }
         let sources = self
-            .unless_cancelled(self.sources(SOURCE_PATIENCE, |names| !names.is_empty()))
+            .unless_cancelled(self.sources(SOURCE_PATIENCE, |offer| *offer == Offer::RenderStages))
             .await?;
-        match sources.as_deref() {
-            Some([]) => {
+        match &sources {
+            Some(Offer::Suffixed(names)) => return Err(findings::suffixed_source(names).into()),
+            Some(Offer::Nothing) => {
                 let is_hidden = matches!(
                     screen::read(&self.device).await,
                     Ok(Screen::Asleep | Screen::Locked)
                 );
                 return Err(findings::no_source(&app.package, SOURCE_PATIENCE, is_hidden).into());
             }
-            Some(names) => self.report.pass(
+            Some(Offer::RenderStages) => self.report.pass(
                 RehearsalStage::Source,
-                format!("The driver offers `{}`.", names.join("`, `")),
+                format!("The driver offers `{RENDER_STAGES}`."),
             ),
             None => self.report.cannot_tell(
                 RehearsalStage::Source,
@@ -302,23 +329,22 @@ impl Rehearsing<'_> {
         Ok(sources)
     }
 
-    /// The render-stage data sources, once they are `enough` or time is up. `None` if this
-    /// Android's `perfetto` can't list them.
+    /// What the service offers, once that is `enough` or time is up. `None` if this Android's
+    /// `perfetto` can't list its data sources.
     async fn sources(
         &self,
         patience: Duration,
-        enough: fn(&[String]) -> bool,
-    ) -> Result<Option<Vec<String>>, Halt> {
+        enough: fn(&Offer) -> bool,
+    ) -> Result<Option<Offer>, Halt> {
         let deadline = Instant::now() + patience;
         loop {
             let is_last_look = Instant::now() >= deadline;
             match perfetto::query(&self.device).await? {
                 Ok(state) => {
-                    let mut names =
-                        trace::data_sources(&state).ok_or_else(findings::garbled_query)?;
-                    names.retain(|name| perfetto::is_render_stages(name));
-                    if enough(&names) || is_last_look {
-                        return Ok(Some(names));
+                    let names = trace::data_sources(&state).ok_or_else(findings::garbled_query)?;
+                    let offer = Offer::among(names);
+                    if enough(&offer) || is_last_look {
+                        return Ok(Some(offer));
                     }
                 }
                 Err(Failure::TooOld) => return Ok(None),

@@ -188,7 +188,11 @@ impl RehearsalReport {
                 "Perfetto is missing.",
             ),
             ServiceDown => (RehearsalStage::Service, Status::Fail, "It does not answer."),
-            NoSource => (RehearsalStage::Source, Status::Fail, "None was registered."),
+            NoSource => (
+                RehearsalStage::Source,
+                Status::Fail,
+                "None for Streamline was registered.",
+            ),
             TraceFailed => (
                 RehearsalStage::Trace,
                 Status::Fail,

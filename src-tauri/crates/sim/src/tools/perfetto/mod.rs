@@ -107,6 +107,10 @@ fn query_raw(state: &State) -> Reply {
             sources = sources.bytes(2, Message::default().bytes(1, descriptor).number(2, id));
         }
     }
+    // With no producers, the reply starts with `supports_tracing_sessions` or `num_sessions`.
+    if state.android >= 13 {
+        sources = sources.number(7, 1);
+    }
     Reply::bytes([listed.as_ref(), sources.number(3, 0).as_ref()].concat())
 }
 
@@ -135,7 +139,7 @@ async fn record(io: &Io) -> Reply {
         _ if !state.traced_running() => Some(no_service(state)),
         Some(TraceFault::ServiceError) => Some(log(
             0,
-            "Service error: Too many concurrent tracing sessions",
+            "Service error: Too many concurrent tracing sesions (5) for uid 2000 limit is 5",
         )),
         _ => None,
     });
@@ -147,7 +151,8 @@ async fn record(io: &Io) -> Reply {
     let quoted: Vec<&str> = config.split('"').skip(1).step_by(2).collect();
     io.handset.read(|state| {
         let mut trace = packets::trace(state, &quoted, duration);
-        let wrote = log(0, &format!("Wrote {} bytes into stdout", trace.len()));
+        // It asks its output for its size, and adbd's socket has none.
+        let wrote = log(0, "Wrote 0 bytes into stdout");
         match state.quirks.trace {
             _ if !state.traced_running() => return no_service(state),
             Some(TraceFault::Empty) => return log(0, "Trace written into the output file"),

@@ -68,7 +68,7 @@ fn render_stages(state: &State, app: &Process, start: Duration) -> Vec<Message> 
     packets
 }
 
-/// The kernel reports only changes. One that lacks the event is named in the statistics.
+/// The kernel reports only changes. The statistics always come, and name an event that it lacks.
 fn gpu_frequency(state: &State, start: Duration) -> Vec<Message> {
     if state.rendering.clock == GpuClock::Hidden {
         return vec![Message::default().bytes(34, Message::default().bytes(6, GPU_FREQUENCY))];
@@ -87,5 +87,6 @@ fn gpu_frequency(state: &State, start: Duration) -> Vec<Message> {
     seconds
         .filter(|second| mhz(*second) != mhz(second - 1))
         .map(change)
+        .chain([Message::default().bytes(34, Message::default())])
         .collect()
 }
