@@ -3,10 +3,12 @@
 
 use std::path::{Path, PathBuf};
 
-use nxready_core::Error;
-use tauri::{AppHandle, Window, Wry};
+use nxready_core::{Error, Result};
+use tauri::{AppHandle, Manager, Window, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath, MessageDialogKind};
 use tokio::sync::oneshot;
+
+use crate::session::Session;
 
 type Builder = FileDialogBuilder<Wry>;
 type Answer = Box<dyn FnOnce(Option<FilePath>) + Send>;
@@ -20,22 +22,41 @@ pub async fn pick_folder(window: &Window, title: &str) -> Option<PathBuf> {
     ask(dialog(window, title, &[]), Builder::pick_folder).await
 }
 
-pub async fn save_file(window: &Window, title: &str, suggested_name: &str) -> Option<PathBuf> {
-    let extension = Path::new(suggested_name).extension()?.to_str()?;
-    let dialog = dialog(window, title, &[extension]).set_file_name(suggested_name);
-    ask(dialog, Builder::save_file).await
+/// Fails if the user picks a file that the wizard is using.
+pub async fn save_file(
+    window: &Window,
+    title: &str,
+    suggested_name: &str,
+) -> Result<Option<PathBuf>> {
+    let extension = Path::new(suggested_name)
+        .extension()
+        .and_then(|it| it.to_str());
+    let dialog = dialog(window, title, extension.as_slice()).set_file_name(suggested_name);
+    let file = ask(dialog, Builder::save_file).await;
+    if let Some(file) = &file {
+        window.state::<Session>().check_output(file)?;
+    }
+    Ok(file)
 }
 
 /// Says why the wizard can't start, and then ends it.
 pub fn show_fatal(app: &AppHandle, error: &Error) {
+    let (ending, code) = (app.clone(), error.kind.exit_code().into());
+    show(app, "NX Ready cannot start", error, move |_| {
+        ending.exit(code)
+    });
+}
+
+/// For a failure that no page asked for.
+pub fn show_error(app: &AppHandle, error: &Error) {
+    show(app, "NX Ready", error, drop);
+}
+
+fn show(app: &AppHandle, title: &str, error: &Error, then: impl FnOnce(bool) + Send + 'static) {
     let text = format!("{}\n\n{}", error.message, error.remedy);
     eprintln!("{text}");
-    let (ending, code) = (app.clone(), error.kind.exit_code().into());
-    app.dialog()
-        .message(text)
-        .title("NX Ready cannot start")
-        .kind(MessageDialogKind::Error)
-        .show(move |_| ending.exit(code));
+    let dialog = app.dialog().message(text).title(title);
+    dialog.kind(MessageDialogKind::Error).show(then);
 }
 
 fn dialog(window: &Window, title: &str, extensions: &[&str]) -> Builder {

@@ -9,12 +9,14 @@ mod dialogs;
 mod session;
 mod window;
 
+use std::path::{Path, PathBuf};
+
 use clap::Parser;
-use nxready_core::host::DataFolder;
+use nxready_core::{host::DataFolder, replay::Replay};
 use tauri::{AppHandle, Manager};
 use tauri_plugin_log::{Target, TargetKind};
 
-use session::Session;
+use session::{Session, Source};
 
 const LOG_BYTES: u128 = 2 << 20;
 
@@ -25,6 +27,19 @@ struct Arguments {
     /// Start with simulated handsets
     #[arg(long)]
     demo: bool,
+    /// Start with the handsets recorded in a support bundle; read-only
+    #[arg(long, value_name = "BUNDLE", conflicts_with = "demo")]
+    replay: Option<PathBuf>,
+}
+
+impl Arguments {
+    /// `None` if they name none. `folder` is where the program was started.
+    fn source(&self, folder: &Path) -> nxready_core::Result<Option<Source>> {
+        Ok(match &self.replay {
+            Some(bundle) => Some(Source::Replay(Replay::open(&folder.join(bundle))?)),
+            None => self.demo.then_some(Source::Demo),
+        })
+    }
 }
 
 fn main() -> tauri::Result<()> {
@@ -54,8 +69,9 @@ fn main() -> tauri::Result<()> {
 
 fn start(app: &AppHandle, arguments: &Arguments) -> nxready_core::Result<()> {
     let data = DataFolder::from_env()?;
+    let source = arguments.source(Path::new(""))?.unwrap_or(Source::Adb);
     start_log(app, &data);
-    app.manage(Session::start(app, data, arguments.demo)?);
+    app.manage(Session::start(app, data, source)?);
     Ok(())
 }
 
@@ -74,12 +90,13 @@ fn start_log(app: &AppHandle, data: &DataFolder) {
     }
 }
 
-fn on_second_start(app: &AppHandle, arguments: Vec<String>, _folder: String) {
-    if Arguments::try_parse_from(arguments).is_ok_and(|arguments| arguments.demo)
+fn on_second_start(app: &AppHandle, arguments: Vec<String>, folder: String) {
+    if let Ok(arguments) = Arguments::try_parse_from(arguments)
         && let Some(session) = app.try_state::<Session>()
-        && let Err(error) = session.restart(true)
+        && let Some(source) = arguments.source(folder.as_ref()).transpose()
+        && let Err(error) = source.and_then(|source| session.restart(source))
     {
-        log::error!("Could not start the demo: {error}");
+        dialogs::show_error(app, &error);
     }
     window::bring_forward(app);
 }

@@ -1,17 +1,19 @@
-//! The running engine. It is replaced when the user enters or leaves the demo, or names another
-//! adb server; the page just goes on drawing snapshots.
+//! The running engine. It is replaced when the user enters or leaves the demo or a replay, or
+//! names another adb server; the page just goes on drawing snapshots.
 
 use std::{
     env,
     ops::Deref,
+    path::Path,
     sync::atomic::{AtomicBool, Ordering},
 };
 
 use nxready_adb::ServerAddress;
 use nxready_core::{
     Result,
-    host::DataFolder,
+    host::{self, DataFolder},
     live::{Choice, Focus, Live},
+    replay::Replay,
     workflow::{DEFAULT_TIMEOUT, Engine, Preferences},
 };
 use nxready_sim::demo;
@@ -22,13 +24,20 @@ use tauri::{
 use tokio::sync::watch;
 
 pub struct Session {
-    /// The user's own data folder, also during the demo.
+    /// The user's own data folder, also during the demo or a replay.
     pub data: DataFolder,
     running: watch::Sender<Running>,
     /// What is on screen, and whether the window is visible. Each new engine is told.
     attention: watch::Sender<(Focus, bool)>,
-    /// The user entered the demo with changes open on a real handset.
+    /// The user entered the demo or a replay with changes open on a real handset.
     has_left_changes: AtomicBool,
+}
+
+/// Where the handsets come from.
+pub enum Source {
+    Adb,
+    Demo,
+    Replay(Replay),
 }
 
 /// The engine as of now. A command gets it by naming it as a parameter.
@@ -40,8 +49,8 @@ pub struct Running {
 }
 
 impl Session {
-    pub fn start(app: &AppHandle, data: DataFolder, is_demo: bool) -> Result<Self> {
-        let (running, watched) = watch::channel(Running::start(&data, is_demo)?);
+    pub fn start(app: &AppHandle, data: DataFolder, source: Source) -> Result<Self> {
+        let (running, watched) = watch::channel(Running::start(&data, source)?);
         async_runtime::spawn(publish(app.clone(), watched));
         Ok(Self {
             data,
@@ -55,12 +64,13 @@ impl Session {
         self.running.borrow().clone()
     }
 
-    pub fn restart(&self, is_demo: bool) -> Result<()> {
-        let next = Running::start(&self.data, is_demo)?;
+    pub fn restart(&self, source: Source) -> Result<()> {
+        let next = Running::start(&self.data, source)?;
+        let is_real = next.is_real();
         let last = self.running.send_replace(next);
         last.stop();
-        if !(last.is_demo() && is_demo) {
-            let has_left_changes = is_demo && !last.snapshot().unrestored().is_empty();
+        if last.is_real() || is_real {
+            let has_left_changes = !is_real && !last.snapshot().unrestored().is_empty();
             self.has_left_changes
                 .store(has_left_changes, Ordering::Relaxed);
         }
@@ -71,6 +81,22 @@ impl Session {
 
     pub fn has_left_changes(&self) -> bool {
         self.has_left_changes.load(Ordering::Relaxed)
+    }
+
+    /// Fails if saving there would replace a file that the wizard is using.
+    pub fn check_output(&self, file: &Path) -> Result<()> {
+        let live = self.running();
+        // The user's own choices count during the demo and a replay too.
+        let chosen = [
+            live.snapshot().preferences,
+            Preferences::load(&self.data).unwrap_or_default(),
+        ];
+        let chosen = chosen
+            .iter()
+            .flat_map(|it| [&it.requirements_file, &it.adb_program]);
+        let bundle = live.engine().replay().map(Replay::path);
+        let inputs: Vec<&Path> = chosen.filter_map(Option::as_deref).chain(bundle).collect();
+        host::check_apart(&[file], &inputs, Some(&self.data))
     }
 
     pub fn look_at(&self, focus: Focus, is_visible: bool) {
@@ -87,18 +113,22 @@ impl Session {
 }
 
 impl Running {
-    fn start(data: &DataFolder, is_demo: bool) -> Result<Self> {
+    fn start(data: &DataFolder, source: Source) -> Result<Self> {
         let runtime = async_runtime::handle();
         let _inside = runtime.inner().enter();
-        if is_demo {
-            return Self::start_demo(data);
-        }
-        // The engine reports preferences that can't be read.
-        let address = match Preferences::load(data).unwrap_or_default().server {
-            Some(address) => address.parse()?,
-            None => ServerAddress::from_env(|name| env::var(name).ok())?,
+        let engine = match source {
+            Source::Demo => return Self::start_demo(data),
+            Source::Replay(replay) => Engine::for_replay(replay, DEFAULT_TIMEOUT),
+            Source::Adb => {
+                // The engine reports preferences that can't be read.
+                let address = match Preferences::load(data).unwrap_or_default().server {
+                    Some(address) => address.parse()?,
+                    None => ServerAddress::from_env(|name| env::var(name).ok())?,
+                };
+                Engine::new(address, data.clone(), DEFAULT_TIMEOUT)
+            }
         };
-        let live = Live::start(Engine::new(address, data.clone(), DEFAULT_TIMEOUT));
+        let live = Live::start(engine);
         Ok(Self { live, demo: None })
     }
 
@@ -112,6 +142,10 @@ impl Running {
 
     pub fn is_demo(&self) -> bool {
         self.demo.is_some()
+    }
+
+    fn is_real(&self) -> bool {
+        !self.is_demo() && self.engine().replay().is_none()
     }
 }
 

@@ -9,7 +9,7 @@ use tauri::{
 };
 use tokio::time::{sleep, timeout};
 
-use crate::session::Session;
+use crate::session::{Session, Source};
 
 /// How long closing waits for the real handsets' journals after it has left the demo.
 const JOURNAL_PATIENCE: Duration = Duration::from_secs(5);
@@ -88,7 +88,7 @@ pub fn ask_before_closing(window: &Window, event: &WindowEvent) {
                 sleep(WRITE_POLL).await;
             }
         });
-    } else if session.has_left_changes() && session.restart(false).is_ok() {
+    } else if session.has_left_changes() && session.restart(Source::Adb).is_ok() {
         // The question is about the real handsets, not the demo's.
         api.prevent_close();
         let mut snapshots = session.running().subscribe();

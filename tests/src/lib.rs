@@ -9,12 +9,14 @@
 mod adb_server;
 mod attached;
 mod programs;
+mod reply_files;
 mod rig;
 mod wait;
 
 pub use adb_server::AdbServer;
 pub use attached::Attached;
 pub use programs::{cli_path, desktop_path};
+pub use reply_files::handsets_in;
 pub use rig::{Computer, Rig, Run};
 pub use wait::{PATIENCE, wait_for, wait_until};
 

@@ -13,7 +13,7 @@ use tauri_plugin_shell::ShellExt;
 
 use crate::{
     dialogs,
-    session::{Running, Session},
+    session::{Running, Session, Source},
 };
 
 #[tauri::command]
@@ -24,7 +24,7 @@ pub async fn start_server(live: Running) -> Result<()> {
 #[tauri::command]
 pub async fn choose_server(session: State<'_, Session>, address: String) -> Result<()> {
     session.running().choose(Choice::Server(Some(address)))?;
-    session.restart(false)
+    session.restart(Source::Adb)
 }
 
 #[tauri::command]

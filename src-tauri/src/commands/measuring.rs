@@ -35,7 +35,7 @@ pub async fn cancel_rehearsal(live: Running) {
 
 #[tauri::command]
 pub async fn save_trace(live: Running, window: Window) -> Result<Option<PathBuf>> {
-    let file = dialogs::save_file(&window, "Save the trace", "rehearsal.pftrace").await;
+    let file = dialogs::save_file(&window, "Save the trace", "rehearsal.pftrace").await?;
     file.map(|file| live.save_trace(&file).map(|()| file))
         .transpose()
 }
@@ -63,7 +63,7 @@ pub async fn stop_monitor(live: Running) {
 
 #[tauri::command]
 pub async fn export_run(window: Window, run: Run) -> Result<Option<PathBuf>> {
-    let file = dialogs::save_file(&window, "Export the run", "run.csv").await;
+    let file = dialogs::save_file(&window, "Export the run", "run.csv").await?;
     file.map(|file| run.save(&file).map(|()| file)).transpose()
 }
 

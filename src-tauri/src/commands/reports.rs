@@ -2,10 +2,14 @@
 
 use std::path::PathBuf;
 
-use nxready_core::{Result, bundle, report::Format};
-use tauri::Window;
+use nxready_core::{Result, bundle, replay::Replay, report::Format};
+use tauri::{State, Window};
+use tokio::task::block_in_place;
 
-use crate::{dialogs, session::Running};
+use crate::{
+    dialogs,
+    session::{Running, Session, Source},
+};
 
 #[tauri::command]
 pub async fn pick_requirements(window: Window) -> Option<PathBuf> {
@@ -37,7 +41,7 @@ pub async fn save_report(
         _ => Format::Html,
     };
     let name = format!("nxready-report.{extension}");
-    let file = dialogs::save_file(&window, "Save the report", &name).await;
+    let file = dialogs::save_file(&window, "Save the report", &name).await?;
     if let Some(file) = &file {
         live.report(&ids, live.is_demo()).save(format, file)?;
     }
@@ -46,14 +50,30 @@ pub async fn save_report(
 
 #[tauri::command]
 pub async fn save_bundle(live: Running, window: Window, redact: bool) -> Result<Option<PathBuf>> {
+    live.engine().refuse_in_replay()?;
+    let chosen = live.snapshot().chosen;
     let options = bundle::Options {
         handset: None,
+        chosen: chosen.as_ref().map(|handset| handset.serial.as_str()),
         redact,
         demo: live.is_demo(),
     };
-    let file = dialogs::save_file(&window, "Save the support bundle", "nxready-support.zip").await;
+    let file =
+        dialogs::save_file(&window, "Save the support bundle", "nxready-support.zip").await?;
     if let Some(file) = &file {
         bundle::write(live.engine(), &live.request(), options, file).await?;
     }
     Ok(file)
+}
+
+#[tauri::command]
+pub async fn pick_bundle(window: Window) -> Option<PathBuf> {
+    dialogs::pick_file(&window, "Choose a support bundle", &["zip"]).await
+}
+
+/// A file that can't be replayed changes nothing.
+#[tauri::command]
+pub async fn start_replay(session: State<'_, Session>, file: PathBuf) -> Result<()> {
+    let replay = block_in_place(|| Replay::open(&file))?;
+    session.restart(Source::Replay(replay))
 }

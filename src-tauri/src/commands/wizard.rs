@@ -6,7 +6,7 @@ use nxready_core::{
 };
 use tauri::{AppHandle, State, Window};
 
-use crate::session::{Running, Session};
+use crate::session::{Running, Session, Source};
 
 #[tauri::command]
 pub fn request_snapshot(session: State<Session>) {
@@ -23,9 +23,10 @@ pub async fn choose(live: Running, choice: Choice) -> Result<()> {
     live.choose(choice)
 }
 
+/// `false` leads back to the real handsets, from a replay too.
 #[tauri::command]
 pub async fn set_demo(session: State<'_, Session>, is_demo: bool) -> Result<()> {
-    session.restart(is_demo)
+    session.restart(if is_demo { Source::Demo } else { Source::Adb })
 }
 
 /// Stands in for the finger that would tap "Allow" on a real handset.

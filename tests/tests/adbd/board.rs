@@ -103,11 +103,8 @@ fn start_adbd(folder: &Path, unpacked: &str, port: u16) -> Result<Child> {
     for shared in ["/etc", "/lib", "/lib64", "/usr", SCRIPTS, unpacked] {
         sandbox.args(["--ro-bind-try", shared, shared]);
     }
-    for own in ["bin", "data"] {
-        sandbox
-            .arg("--bind")
-            .arg(folder.join(own))
-            .arg(format!("/{own}"));
+    for (own, place) in [("bin", "/bin"), ("bin", "/system/bin"), ("data", "/data")] {
+        sandbox.arg("--bind").arg(folder.join(own)).arg(place);
     }
     let adbd = sandbox
         .args(["--setenv", "PATH", &format!("/bin:{SCRIPTS}")])

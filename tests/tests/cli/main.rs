@@ -10,6 +10,7 @@ mod measuring;
 #[cfg(unix)]
 mod overlapping;
 mod renumbering;
+mod replay;
 mod restoring;
 mod shelf;
 mod team;

@@ -49,12 +49,13 @@ fn validate(report: &Value) -> Result<()> {
 /// Each file's name and text.
 fn unzip(path: &Path) -> Result<Vec<(String, String)>> {
     let mut zip = zip::ZipArchive::new(fs::File::open(path)?)?;
+    let count = zip.len();
     let read = |index| {
         let (mut file, mut text) = (zip.by_index(index)?, String::new());
         file.read_to_string(&mut text)?;
         Ok((file.name()?.to_string(), text))
     };
-    (0..4).map(read).collect()
+    (0..count).map(read).collect()
 }
 
 #[tokio::test]
@@ -251,7 +252,13 @@ async fn a_bundle_hides_names_unless_told_not_to() -> Result<()> {
             unzip(&folder.join("support.zip"))?.into_iter().unzip();
         assert_eq!(
             names,
-            ["report.html", "report.json", "transcript.txt", "log.txt"]
+            [
+                "report.html",
+                "report.json",
+                "transcript.txt",
+                "log.txt",
+                "replies.json"
+            ]
         );
         validate(&serde_json::from_str(&texts[1])?)?;
         let all = texts.concat();

@@ -10,6 +10,7 @@ mod explain;
 mod journey;
 mod measuring;
 mod neighbours;
+mod replay;
 mod restoring;
 mod screenshots;
 mod workload;

@@ -36,6 +36,9 @@ export const lookAt = (focus: Focus, isVisible: boolean) =>
   callInOrder("look_at", { focus, isVisible });
 export const choose = (choice: Choice) => callInOrder("choose", { choice });
 export const setDemo = (isDemo: boolean) => callInOrder("set_demo", { isDemo });
+export const pickBundle = () => call<File>("pick_bundle");
+export const startReplay = (file: string) => callInOrder("start_replay", { file });
+export const leaveReplay = () => setDemo(false);
 export const acceptDemoPrompt = (serial: string) => call("accept_demo_prompt", { serial });
 export const closeWindow = () => call("close_window");
 export const quit = () => call("quit");

@@ -10,7 +10,7 @@ export type MonitorSummary = { seconds: number,
  */
 gap_seconds: number, 
 /**
- * Null if the app was never on the screen.
+ * Null if the app was never on the screen, or the handset never listed a frame of it.
  */
 frames: number | null, fps: number | null, frame_ms: FrameTimes | null, refresh_hz: number | null, 
 /**
@@ -25,6 +25,10 @@ gpu_clock_note: string,
  * The worst that was seen, from 0 (none) to 6 (shutdown).
  */
 thermal_status: number | null, 
+/**
+ * A warning, if some tool had pinned that status. Such seconds have none.
+ */
+thermal_override: string | null, 
 /**
  * The layer whose frames were counted last.
  */

@@ -23,4 +23,8 @@ frame_ms: number | null, worst_frame_ms: number | null, refresh_hz: number | nul
 /**
  * The app began to draw to a new layer, as it does when it starts.
  */
-is_start: boolean, };
+is_start: boolean, 
+/**
+ * The app was on the screen, but the handset never listed a frame of it, so there is no rate.
+ */
+is_unreported: boolean, };

@@ -5,13 +5,18 @@ import type { EngineError } from "./EngineError";
 import type { HandsetRow } from "./HandsetRow";
 import type { HostSystem } from "./HostSystem";
 import type { Preferences } from "./Preferences";
+import type { ReplayMark } from "./ReplayMark";
 import type { Requirements } from "./Requirements";
 import type { RosterEntry } from "./RosterEntry";
 import type { ServerView } from "./ServerView";
 import type { StepView } from "./StepView";
 import type { StreamlineInstall } from "./StreamlineInstall";
 
-export type Snapshot = { system: HostSystem, server: ServerView, 
+export type Snapshot = { system: HostSystem, 
+/**
+ * Set while the handsets are a support bundle's recorded ones.
+ */
+replay: ReplayMark | null, server: ServerView, 
 /**
  * The one in use comes first.
  */

@@ -2,9 +2,13 @@
 
 export type WirelessReport = { address: string, 
 /**
- * Whether adb now has a connection. Pairing alone makes none.
+ * Whether adb now has a connection.
  */
-connected: boolean, finding: string, 
+connected: boolean, 
+/**
+ * What adb calls a handset that it connected to by itself. Otherwise it goes by its address.
+ */
+serial: string | null, finding: string, 
 /**
  * The next step, if there is one.
  */

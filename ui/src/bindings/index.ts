@@ -50,6 +50,7 @@ export type * from "./RehearsalOutcome";
 export type * from "./RehearsalReport";
 export type * from "./RehearsalStage";
 export type * from "./RememberedHandset";
+export type * from "./ReplayMark";
 export type * from "./Requirements";
 export type * from "./RosterEntry";
 export type * from "./Run";

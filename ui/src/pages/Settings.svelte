@@ -6,8 +6,9 @@
   import { messages } from "../lib/messages.svelte";
   import { Task } from "../lib/task.svelte";
   import { live } from "../state/live.svelte";
+  import { navigation } from "../state/navigation.svelte";
 
-  const { server } = $derived(live.snapshot);
+  const { server, replay } = $derived(live.snapshot);
   const chosenServer = $derived(live.snapshot.preferences.server);
   let address = $derived(chosenServer ?? "");
   let redact = $state(true);
@@ -22,6 +23,13 @@
     const file = await api.saveBundle(redact);
     if (file) messages.succeed(`Saved ${file}`);
   }
+
+  async function replayBundle() {
+    const file = await api.pickBundle();
+    if (!file) return;
+    await api.startReplay(file);
+    await navigation.go("connect");
+  }
 </script>
 
 <Page
@@ -31,6 +39,8 @@
   <Card title="adb server">
     {#if live.isDemo}
       <p class="muted">The demo uses no adb server. Leave the demo to change this.</p>
+    {:else if replay}
+      <p class="muted">A replay uses no adb server. Leave the replay to change this.</p>
     {:else}
       <p class="muted">
         To use a lab’s handsets, name the computer that they are plugged into. Leave it blank for
@@ -55,12 +65,16 @@
   </Card>
 
   <Card title="Support bundle">
-    <p class="muted">One zip file with a report, every command and reply, and the log.</p>
+    <p class="muted">
+      One zip file with a report, every command and reply, and the log. Whoever you send it to can
+      replay it, and see these pages as you do.
+    </p>
     <Checkbox bind:checked={redact}>
       Replace serial numbers, addresses, and the names of people, computers and other apps
     </Checkbox>
     <div class="row">
       <Button onclick={saveBundle}>Save a bundle…</Button>
+      <Button onclick={replayBundle}>Replay a bundle…</Button>
       <Button variant="quiet" onclick={api.showLog}>Show the log</Button>
     </div>
   </Card>

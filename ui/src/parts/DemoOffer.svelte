@@ -5,6 +5,6 @@
   import { live } from "../state/live.svelte";
 </script>
 
-{#if !live.isDemo && !live.snapshot.handsets.length}
+{#if !live.isDemo && !live.snapshot.replay && !live.snapshot.handsets.length}
   <Button icon={FlaskConical} onclick={() => api.setDemo(true)}>Try the demo handsets</Button>
 {/if}

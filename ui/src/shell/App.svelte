@@ -7,11 +7,11 @@
   import StepPage from "../steps/StepPage.svelte";
   import { statusNews } from "./statusNews";
   import CloseDialog from "./CloseDialog.svelte";
-  import DemoBanner from "./DemoBanner.svelte";
   import FileDrop from "./FileDrop.svelte";
   import Header from "./Header.svelte";
   import Messages from "./Messages.svelte";
   import Rail from "./Rail.svelte";
+  import SourceBanner from "./SourceBanner.svelte";
 
   let visibilityState = $state(document.visibilityState);
 
@@ -36,11 +36,11 @@
 <div class="window">
   <Rail />
   <header>
-    {#if live.isDemo}<DemoBanner />{/if}
+    <SourceBanner />
     <Header />
   </header>
   <main>
-    {#key `${navigation.place} ${live.isDemo}`}
+    {#key `${navigation.place} ${live.isDemo} ${live.snapshot.replay?.at}`}
       {#if view}<StepPage {view} />{:else if page}<page.body />{/if}
     {/key}
   </main>

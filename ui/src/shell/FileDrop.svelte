@@ -5,6 +5,7 @@
   import { onMount } from "svelte";
   import * as api from "../api";
   import { EmptyState } from "../components";
+  import { Task } from "../lib/task.svelte";
   import { fileName } from "../lib/words";
   import { explainer } from "../state/explainer.svelte";
   import { install } from "../state/install.svelte";
@@ -12,10 +13,11 @@
   import { navigation, type Place } from "../state/navigation.svelte";
 
   let hovering = $state<string>();
+  const replay = new Task();
 
   function useOf(file: string): { promise: string; place: Place; run?: () => Promise<unknown> } {
     const { handset } = live;
-    // A bundle goes this way too, so that the engine can say why it isn't an APK.
+    // An app bundle goes this way too, so that the engine can say why it isn't an APK.
     if (/\.(apks?|apkm|xapk|aab)$/i.test(file)) {
       return handset
         ? {
@@ -24,6 +26,13 @@
             run: () => install.run(handset.id, file),
           }
         : { promise: "Connect a handset before you install", place: "connect" };
+    }
+    if (/\.zip$/i.test(file)) {
+      return {
+        promise: "Drop to replay this support bundle",
+        place: "connect",
+        run: () => replay.run(() => api.startReplay(file)),
+      };
     }
     return /\.toml$/i.test(file)
       ? {

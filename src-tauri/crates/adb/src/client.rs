@@ -44,6 +44,10 @@ impl Client {
         self.timeout
     }
 
+    pub fn connector(&self) -> Arc<dyn Connector> {
+        self.connector.clone()
+    }
+
     pub fn address(&self) -> String {
         self.connector.describe()
     }

@@ -1,14 +1,14 @@
 //! The command line as a whole, and the options that every command takes.
 
-use std::{ffi::OsString, str::FromStr, time::Duration};
+use std::{ffi::OsString, path::PathBuf, str::FromStr, time::Duration};
 
 use clap::{
-    Parser,
+    CommandFactory, FromArgMatches, Parser,
     builder::{PossibleValuesParser, StringValueParser, TypedValueParser},
 };
 use nxready_core::Error;
 
-use crate::{commands::Command, exit::Exit, output::Output};
+use crate::{commands::Command, exit::Exit, files::NamedFiles, output::Output};
 
 const DAY: Duration = Duration::from_secs(86_400);
 const AFTER_HELP: &str = "\
@@ -30,6 +30,18 @@ pub struct Cli {
     pub global: Global,
     #[command(subcommand)]
     pub command: Command,
+    #[arg(skip)]
+    pub files: NamedFiles,
+}
+
+impl Cli {
+    pub fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        let matches = Self::command().try_get_matches_from(arguments)?;
+        Ok(Self {
+            files: NamedFiles::of(&matches),
+            ..Self::from_arg_matches(&matches)?
+        })
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -44,6 +56,9 @@ pub struct Global {
     /// Use simulated handsets instead of adb
     #[arg(long, global = true)]
     pub demo: bool,
+    /// Use the handsets recorded in a support bundle instead of adb; read-only
+    #[arg(long, global = true, value_name = "BUNDLE")]
+    pub replay: Option<PathBuf>,
     /// How long to wait for each command sent to a handset
     #[arg(long, global = true, value_name = "SECONDS", default_value = "15", value_parser = seconds_up_to(DAY))]
     pub timeout: Duration,
@@ -104,8 +119,6 @@ pub fn report(outcome: &clap::Error, output: &Output) -> Exit {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

@@ -6,13 +6,13 @@ mod commands;
 mod draw;
 mod exit;
 mod family;
+mod files;
 mod output;
 mod session;
 mod signals;
 
 use std::{env, io, process};
 
-use clap::Parser;
 use nxready_core::{Error, ErrorKind};
 
 use crate::{args::Cli, exit::Exit, output::Output};
@@ -21,7 +21,7 @@ use crate::{args::Cli, exit::Exit, output::Output};
 async fn main() {
     let arguments: Vec<_> = env::args_os().collect();
     let output = Output::new(args::asks_for_json(&arguments));
-    let exit = match Cli::try_parse_from(&arguments) {
+    let exit = match Cli::read(&arguments) {
         Ok(cli) => {
             output::start_logging(cli.global.verbose);
             Box::pin(commands::run(cli, &output))

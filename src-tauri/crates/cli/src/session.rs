@@ -6,9 +6,11 @@ use futures_util::{StreamExt, stream::FuturesUnordered};
 use nxready_adb::ServerAddress;
 use nxready_core::{
     Error, Result,
-    checks::Status,
+    checks::{Check, Request, Status},
     host::DataFolder,
-    workflow::{Engine, Handset},
+    replay::Replay,
+    report::Report,
+    workflow::{Engine, Handset, HandsetReport},
 };
 use nxready_sim::demo;
 
@@ -29,11 +31,28 @@ impl<'a> Session<'a> {
     pub fn open(global: &Global, output: &'a Output) -> Result<Self> {
         output.hints.replace(Hints {
             is_demo: global.demo,
+            replay: global
+                .replay
+                .as_ref()
+                .map(|file| file.display().to_string()),
             handset: global.serial.clone(),
             ..Hints::default()
         });
-        let data = DataFolder::from_env()?;
-        let engine = if global.demo {
+        let engine = if let Some(bundle) = &global.replay {
+            // The parser misses a clash of two options that stand either side of the command.
+            if global.demo {
+                return Err(Error::bad_input(
+                    "--demo and --replay cannot be used together.",
+                    "Leave out one of them.",
+                ));
+            }
+            let replay = Replay::open(bundle)?;
+            output.aside(|page| {
+                page.conclusion(Status::Warn, "replay", &replay.mark().sentence());
+            });
+            Engine::for_replay(replay, global.timeout)
+        } else if global.demo {
+            let data = DataFolder::from_env()?;
             let (engine, _) = Engine::for_demo(&data, global.timeout, demo::open)?;
             output.aside(|page| {
                 page.conclusion(
@@ -44,6 +63,7 @@ impl<'a> Session<'a> {
             });
             engine
         } else {
+            let data = DataFolder::from_env()?;
             Engine::new(ServerAddress::from_env(variable)?, data, global.timeout)
         };
         Ok(Self {
@@ -56,13 +76,23 @@ impl<'a> Session<'a> {
 
     /// The handset that the user named, one way or another.
     pub fn wanted(&self) -> Option<String> {
-        self.serial.clone().or_else(|| match self.is_demo {
-            // ANDROID_SERIAL is about a real handset.
-            true => Some(demo::NX_PHONE.into()),
-            false => variable("ANDROID_SERIAL")
+        // ANDROID_SERIAL is about a real handset.
+        self.serial.clone().or_else(|| match self.engine.replay() {
+            Some(replay) => replay.chosen().map(Into::into),
+            None if self.is_demo => Some(demo::NX_PHONE.into()),
+            None => variable("ANDROID_SERIAL")
                 .map(args::serial)
                 .filter(|serial| !serial.is_empty()),
         })
+    }
+
+    pub fn report(
+        &self,
+        request: &Request,
+        host: Vec<Check>,
+        handsets: Vec<HandsetReport>,
+    ) -> Report {
+        Report::new(request, host, handsets, self.is_demo).of_replay(self.engine.replay())
     }
 
     pub async fn handset(&self) -> Result<Handset> {

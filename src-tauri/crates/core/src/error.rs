@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::text::{first_line, uncoloured};
+use crate::{
+    replay::NOT_RECORDED,
+    text::{first_line, uncoloured},
+};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -113,6 +116,11 @@ impl Error {
                 ErrorKind::NoServer,
                 format!("No adb server answers at {address} ({cause})."),
                 "Start it with `adb start-server`, then try again.",
+            ),
+            Adb::Refused(why) if why == NOT_RECORDED => (
+                ErrorKind::Unreadable,
+                format!("The bundle has no reply to {subject}."),
+                "Ask for a new bundle, made with this app chosen and by this version of NX Ready.",
             ),
             Adb::Refused(why) if why.contains("unauthorized") => (
                 ErrorKind::Disconnected,

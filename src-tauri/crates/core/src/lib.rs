@@ -14,6 +14,7 @@ pub mod journal;
 pub mod live;
 pub mod mali;
 pub mod monitor;
+pub mod replay;
 pub mod report;
 pub mod requirements;
 pub mod text;

@@ -46,6 +46,9 @@ name = "Shelf 1"`;
   {#if file}
     <p class="muted">From <code>{file}</code>. Edits to its minimums and roster count at once.</p>
     {#if stats.length}<Stats {stats} />{/if}
+  {:else if team}
+    <p class="muted">As they were when the bundle was made.</p>
+    {#if stats.length}<Stats {stats} />{/if}
   {:else}
     <p class="muted">
       A small file can set the goal, the app, minimum versions, and which handsets should be here.

@@ -22,7 +22,9 @@
 {#snippet installAdb()}<InstallAdb {system} />{/snippet}
 {#snippet enableDebugging()}<EnableDebugging />{/snippet}
 {#snippet wireless()}
-  <Button icon={Wifi} onclick={() => (isPairing = true)}>Connect over Wi-Fi…</Button>
+  {#if !live.snapshot.replay}<Button icon={Wifi} onclick={() => (isPairing = true)}>
+      Connect over Wi-Fi…
+    </Button>{/if}
 {/snippet}
 
 {#if server.state === "up"}

@@ -23,7 +23,7 @@ pub struct ListArgs {
     all: bool,
     /// Give up the changes without restoring them. With --all: those of the handsets that are not connected
     #[arg(long)]
-    forget: bool,
+    pub forget: bool,
 }
 
 #[derive(Debug, clap::Args)]
@@ -45,7 +45,7 @@ pub struct RestoreArgs {
     stop_gatord: bool,
     /// Show what would be restored, and write nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
 }
 
 pub async fn list(args: ListArgs, session: &Session<'_>) -> Result<Exit> {

@@ -65,7 +65,7 @@ impl Surveyed for HandsetReport {
 }
 
 pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
-    let request = args.survey.request()?;
+    let request = args.survey.request(session)?;
     let check = async |handset: Handset| session.engine.check(&handset, &request).await;
     let job = Job::Check {
         allow_preparable: args.allow_preparable,
@@ -78,9 +78,9 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
 }
 
 impl Survey {
-    pub fn request(&self) -> Result<Request> {
+    pub fn request(&self, session: &Session) -> Result<Request> {
         self.files.check()?;
-        self.request.request()
+        self.request.request(session)
     }
 
     /// Does `work` on each handset, checks this computer meanwhile, and prints and saves it all.
@@ -101,7 +101,7 @@ impl Survey {
             Err(error) => {
                 // Otherwise a CI server would show the files of an earlier run.
                 let host = vec![CheckId::Connection.from_error(&error)];
-                let report = Report::new(request, host, Vec::new(), session.is_demo);
+                let report = session.report(request, host, Vec::new());
                 self.files.save(&report, allow_preparable).ok();
                 return Err(error);
             }
@@ -172,10 +172,7 @@ impl Survey {
         if reports.is_empty() {
             return Err(connection::no_handset(HostSystem::CURRENT));
         }
-        Ok((
-            Report::new(request, host, reports, session.is_demo),
-            results,
-        ))
+        Ok((session.report(request, host, reports), results))
     }
 
     fn draw(&self, page: &mut Page, result: &impl Surveyed, request: &Request) {

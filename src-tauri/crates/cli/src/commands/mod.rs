@@ -65,8 +65,32 @@ struct Handsets<'a, T> {
     handsets: &'a [T],
 }
 
+impl Command {
+    /// Whether a bundle's replies are enough for it.
+    fn can_replay(&self) -> bool {
+        match self {
+            Self::Devices(_) | Self::Apps(_) | Self::Check(_) => true,
+            Self::Explain(_) | Self::Completions(_) | Self::ManPages(_) => true,
+            Self::Prepare(args) => args.dry_run,
+            Self::Restore(args) => args.dry_run,
+            Self::Statistics(args) => args.mode.is_none(),
+            Self::Changes(args) => !args.forget,
+            Self::Launch(_) | Self::Install(_) | Self::Pair(_) | Self::Connect(_) => false,
+            Self::Rehearse(_) | Self::Monitor(_) | Self::Bundle(_) => false,
+        }
+    }
+}
+
 pub async fn run(cli: Cli, output: &Output) -> Result<Exit> {
-    let session = || Session::open(&cli.global, output);
+    cli.files.check()?;
+    let can_replay = cli.command.can_replay();
+    let session = || -> Result<Session> {
+        let session = Session::open(&cli.global, output)?;
+        if !can_replay {
+            session.engine.refuse_in_replay()?;
+        }
+        Ok(session)
+    };
     match cli.command {
         Command::Devices(args) => devices::run(args, &session()?).await,
         Command::Apps(args) => apps::list(args, &session()?).await,

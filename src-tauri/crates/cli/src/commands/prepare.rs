@@ -48,7 +48,7 @@ pub struct Args {
     launch: bool,
     /// Show what would change, and write nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Run this with ANDROID_SERIAL set, then set back what was found, however it ends
     #[arg(last = true, conflicts_with_all = ["all", "dry_run"])]
     command: Vec<OsString>,
@@ -80,7 +80,7 @@ impl Surveyed for Done {
 }
 
 pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
-    let request = args.survey.request()?;
+    let request = args.survey.request(session)?;
     if args.launch && request.app.is_none() {
         return Err(no_app());
     }

@@ -1,9 +1,9 @@
 //! `--html` and `--junit`, and `nxready bundle`.
 
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
 use nxready_core::{
-    Error, Result, bundle,
+    Result, bundle,
     checks::Status,
     host::check_destination,
     report::{Format, Report},
@@ -27,18 +27,8 @@ pub struct ReportFiles {
 impl ReportFiles {
     /// Finds a plainly wrong path before any handset is touched.
     pub fn check(&self) -> Result<()> {
-        let paths: Vec<_> = self.html.iter().chain(&self.junit).collect();
-        if let [html, junit] = paths[..]
-            && path::absolute(html).ok() == path::absolute(junit).ok()
-        {
-            return Err(Error::bad_input(
-                "--html and --junit name the same file.",
-                "Give each its own.",
-            ));
-        }
-        paths
-            .into_iter()
-            .try_for_each(|path| check_destination(path))
+        let mut paths = self.html.iter().chain(&self.junit);
+        paths.try_for_each(|path| check_destination(path))
     }
 
     /// One that fails doesn't stop the other.
@@ -63,9 +53,10 @@ pub struct BundleArgs {
 }
 
 pub async fn bundle(args: BundleArgs, session: &Session<'_>) -> Result<Exit> {
-    let (request, redact) = (args.request.request()?, !args.no_redact);
+    let (request, redact) = (args.request.request(session)?, !args.no_redact);
     let options = bundle::Options {
         handset: session.serial.as_deref(),
+        chosen: None,
         redact,
         demo: session.is_demo,
     };

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use nxready_core::{Result, checks::Request, mali::Goal, requirements::Requirements};
+use nxready_core::{
+    Result, checks::Request, mali::Goal, replay::Replay, requirements::Requirements,
+};
 
 use super::app::AppArgs;
-use crate::args::parsed;
+use crate::{args::parsed, session::Session};
 
 #[derive(Debug, clap::Args)]
 pub struct RequestArgs {
@@ -20,22 +22,29 @@ pub struct RequestArgs {
 }
 
 impl RequestArgs {
-    pub fn request(&self) -> Result<Request> {
+    /// In a replay, what the call leaves open is as it was when the bundle was made.
+    pub fn request(&self, session: &Session) -> Result<Request> {
+        let replay = session.engine.replay();
+        let recorded = replay.map(Replay::request);
         let file = self
             .require
             .as_deref()
             .map(Requirements::load)
             .transpose()?;
         let in_file = file.as_ref().and_then(|team| team.package.as_ref());
-        let app = AppArgs {
-            package: self
-                .app
-                .package
-                .clone()
-                .or(in_file.map(ToString::to_string)),
-            ..self.app.clone()
-        };
-        Request::new(self.goal, app.target()?, file)
+        let mut app = self.app.clone();
+        app.package = app.package.or(in_file.map(ToString::to_string));
+        if let Some(was) = recorded.and_then(|it| it.app.as_ref())
+            && *app.package.get_or_insert_with(|| was.package.to_string()) == was.package.as_str()
+        {
+            app.activity = app
+                .activity
+                .or(was.activity.as_ref().map(ToString::to_string));
+            app.user = app.user.or(was.user);
+        }
+        let goal = self.goal.or_else(|| file.as_ref()?.goal);
+        let team = file.or_else(|| recorded?.requirements.as_deref().cloned());
+        Request::new(goal.or(recorded.map(|it| it.goal)), app.target()?, team)
     }
 
     /// Each option that was given, with its value.

@@ -19,7 +19,7 @@ use crate::{
 pub struct Args {
     /// 0 is off, 1 gives cycles for each section, 2 counters for each unit [default: only show the mode]
     #[arg(value_parser = parsed::<Mode>(["0", "1", "2"]))]
-    mode: Option<Mode>,
+    pub mode: Option<Mode>,
 }
 
 pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {

@@ -21,6 +21,8 @@ const ON_ONE_HANDSET: [&str; 10] = [
 #[derive(Debug, Clone, Default)]
 pub struct Hints {
     pub is_demo: bool,
+    /// The bundle that is being replayed.
+    pub replay: Option<String>,
     /// The call is about every handset, so each suggestion names its own.
     pub is_about_all: bool,
     pub handset: Option<String>,
@@ -57,6 +59,9 @@ impl Hints {
         if self.is_demo && *name != "explain" && !given.contains(&"--demo") {
             lacking += " --demo";
         }
+        if let Some(bundle) = self.replay.as_ref().filter(|_| *name != "explain") {
+            lacking += &format!(" {}", host::command_line(["--replay", bundle]));
+        }
         lacking
     }
 }
@@ -69,6 +74,7 @@ mod tests {
     fn a_suggestion_gets_what_it_lacks_and_no_more() {
         let hints = Hints {
             is_demo: true,
+            replay: None,
             is_about_all: false,
             handset: Some("A 1;b".into()),
             request: vec![("--for", "timeline".into())],

@@ -7,7 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Result, host::HostSystem, text::shorten};
+use crate::{
+    Result,
+    host::HostSystem,
+    text::{shorten, uncoloured},
+};
 
 const MAX_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
@@ -100,10 +104,10 @@ fn excerpt(text: &str, matters: impl Fn(&str) -> bool) -> String {
         .filter(|line| total <= SHORT_LINES || matters(line));
     let mut lines: Vec<_> = kept
         .take(MAX_LINES)
-        .map(|line| shorten(line, MAX_LINE_CHARS))
+        .map(|line| shorten(&uncoloured(line), MAX_LINE_CHARS).into_owned())
         .collect();
     if lines.len() < total {
-        lines.push(format!("[{} other lines left out]", total - lines.len()).into());
+        lines.push(format!("[{} other lines left out]", total - lines.len()));
     }
     lines.join("\n")
 }

@@ -21,4 +21,4 @@ pub use shell::command_line;
 pub use streamline::{StreamlineInstall, StreamlineVersion, find_streamline, has_streamline};
 pub use system::HostSystem;
 pub use tools::{Tool, ToolLaunch, find_tool};
-pub use user_files::{check_destination, save, start_writing};
+pub use user_files::{check_apart, check_destination, save, start_writing};

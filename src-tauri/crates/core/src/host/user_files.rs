@@ -1,9 +1,13 @@
-//! Writing a file that the user named: whole or not at all.
+//! Writing a file that the user named: whole or not at all, and never over one that is in use.
 
-use std::{io::Write, path::Path};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::{DataFolder, HostSystem};
 use crate::{Error, ErrorKind, Result};
 
 /// Fails if `path` plainly can't be written, so that the user learns it before the work is done.
@@ -22,6 +26,70 @@ pub fn check_destination(path: &Path) -> Result<()> {
         kind: ErrorKind::BadInput,
         ..Error::unwritable(path, &why)
     })
+}
+
+/// Fails if an output would replace an input, another output or one of NX Ready's own files,
+/// however the paths are spelled.
+pub fn check_apart(outputs: &[&Path], inputs: &[&Path], data: Option<&DataFolder>) -> Result<()> {
+    for (index, output) in outputs.iter().enumerate() {
+        let is_it = |other: &&&Path| is_same_place(output, other);
+        let clash = if let Some(input) = inputs.iter().find(is_it) {
+            format!("{}, which NX Ready is reading", input.display())
+        } else if let Some(other) = outputs[..index].iter().find(is_it) {
+            format!("{}, which this call also writes", other.display())
+        } else if data.is_some_and(|data| is_own_file(output, data)) {
+            "a file that NX Ready keeps for itself".into()
+        } else {
+            continue;
+        };
+        return Err(Error::bad_input(
+            format!("Writing {} would replace {clash}.", output.display()),
+            "Give it a name of its own.",
+        ));
+    }
+    Ok(())
+}
+
+/// The rest of the data folder may be the user's: NXREADY_DATA_DIR can name any folder.
+fn is_own_file(path: &Path, data: &DataFolder) -> bool {
+    const OWN: [&str; 4] = [
+        "journals",
+        "preferences.json",
+        "demo/journals",
+        "logs/wizard.log",
+    ];
+    let place = place_of(path);
+    OWN.iter()
+        .any(|name| place.starts_with(place_of(&data.path().join(name))))
+}
+
+fn is_same_place(one: &Path, other: &Path) -> bool {
+    // This opens both, which for a pipe would wait.
+    let are_hard_links = || same_file::is_same_file(one, other).unwrap_or(false);
+    place_of(one) == place_of(other) || one.is_file() && other.is_file() && are_hard_links()
+}
+
+/// Where a path leads, even if no file is there yet. Good only for comparing.
+fn place_of(path: &Path) -> PathBuf {
+    /// As many as Linux follows.
+    const MAX_LINKS: usize = 40;
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = path.read_link() else { break };
+        path.pop();
+        path.push(target);
+    }
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    let place = path
+        .canonicalize()
+        .ok()
+        .or_else(in_real_folder)
+        .unwrap_or(path);
+    match HostSystem::CURRENT {
+        HostSystem::Linux => place,
+        // Their disks ignore letter case, unless someone has gone out of their way.
+        HostSystem::Macos | HostSystem::Windows => place.to_string_lossy().to_lowercase().into(),
+    }
 }
 
 /// What is there is replaced only once the file is committed.
@@ -43,6 +111,43 @@ mod tests {
     use std::{fs, os::unix};
 
     use super::*;
+
+    #[test]
+    fn one_file_is_known_however_it_is_spelled() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        fs::create_dir_all(at("sub/journals")).unwrap();
+        fs::write(at("in"), "").unwrap();
+        fs::hard_link(at("in"), at("hard")).unwrap();
+        for (link, target) in [
+            ("soft", "in"),
+            ("here", "."),
+            ("dangling", "sub/../new"),
+            ("loop", "loop"),
+        ] {
+            unix::fs::symlink(target, at(link)).unwrap();
+        }
+        let data = DataFolder::at(at("sub"));
+        let is_allowed =
+            |name| check_apart(&[&at("new"), &at(name)], &[&at("in")], Some(&data)).is_ok();
+        for name in [
+            "in",
+            "./in",
+            "sub/../in",
+            "soft",
+            "hard",
+            "here/in",
+            "here/new",
+            "dangling",
+            "sub/journals/a.json",
+            "here/sub/preferences.json",
+        ] {
+            assert!(!is_allowed(name), "{name}");
+        }
+        for name in ["other", "sub/in", "sub/new", "loop"] {
+            assert!(is_allowed(name), "{name}");
+        }
+    }
 
     #[test]
     fn a_link_is_followed_and_what_is_no_file_is_refused() {

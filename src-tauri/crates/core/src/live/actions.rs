@@ -99,8 +99,9 @@ impl Drop for Taken {
 }
 
 impl Live {
-    /// Fails if the handset is busy with another action.
+    /// Fails if the handset is busy with another action, or is a replay's.
     pub fn take(&self, id: &str, task: Task) -> Result<Taken> {
+        self.engine().refuse_in_replay()?;
         let (key, handset) = self.update(|state| {
             let key = state.connection_by_id(id)?.key;
             // Working on the handset that is shown makes it the one to remember.

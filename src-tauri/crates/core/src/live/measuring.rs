@@ -60,6 +60,7 @@ impl Live {
         progress: impl Fn(RehearsalStage) + Sync,
     ) -> Result<Option<RehearsalReport>> {
         let (app, arguments) = with_app.then(|| self.launch_plan()).transpose()?.unzip();
+        let taken = self.take(id, Task::Measuring)?;
         let folder = self.engine().data().path();
         fs::create_dir_all(folder).map_err(|cause| Error::storage("write", folder, &cause))?;
         let rehearsal = Rehearsal {
@@ -68,7 +69,6 @@ impl Live {
             duration: duration.clamp(Duration::from_secs(1), LONGEST_REHEARSAL),
             save: Some(self.last_trace()),
         };
-        let taken = self.take(id, Task::Measuring)?;
         let work = async |cancel| {
             let result = self
                 .engine()

@@ -12,6 +12,7 @@ use crate::{
     },
     host::HostSystem,
     journal::{Backup, Outcome},
+    replay::Replay,
     workflow::{ListedRow, Plan, Preferences},
 };
 
@@ -37,6 +38,7 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
     let evaluation = of_chosen.map(|judged| judged.evaluation.clone());
     Snapshot {
         system: HostSystem::CURRENT,
+        replay: state.replay.as_ref().map(Replay::mark),
         server: ServerView {
             address: state.server.address.clone(),
             state: state.server.state,

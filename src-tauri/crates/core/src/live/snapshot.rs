@@ -11,6 +11,7 @@ use crate::{
     checks::{Check, Mode, Verdict, graphics::GpuSummary},
     host::{HostSystem, StreamlineInstall},
     journal::{Backup, Change, JournalView, Stamp},
+    replay::ReplayMark,
     requirements::{Requirements, RosterEntry},
     workflow::{App, ChangesReport, InstallProgress, LaunchReport, ListedRow, Preferences},
 };
@@ -18,6 +19,8 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Snapshot {
     pub system: HostSystem,
+    /// Set while the handsets are a support bundle's recorded ones.
+    pub replay: Option<ReplayMark>,
     pub server: ServerView,
     /// The one in use comes first.
     pub streamline: Vec<StreamlineInstall>,
@@ -41,7 +44,11 @@ impl Snapshot {
     /// The ids of the connected handsets that have open changes of this user's.
     pub fn unrestored(&self) -> Vec<String> {
         let is_own = |row: &&HandsetRow| !row.open_changes.is_empty() && !row.is_someone_elses;
-        let rows = self.handsets.iter().filter(is_own);
+        let rows = self
+            .handsets
+            .iter()
+            .filter(|_| self.replay.is_none())
+            .filter(is_own);
         rows.map(|row| row.listed.id.clone()).collect()
     }
 

@@ -14,12 +14,14 @@ use crate::{
     checks::{self, Check, Request, Target},
     host::{DataFolder, HostSystem, StreamlineInstall},
     journal::Backup,
+    replay::Replay,
     requirements::Requirements,
     workflow::{Engine, ListedRow, Preferences, RememberedHandset},
 };
 
 pub(super) struct State {
     pub server: Server,
+    pub replay: Option<Replay>,
     /// `None` until the first search ends.
     pub streamline: Option<Vec<StreamlineInstall>>,
     pub preferences: Preferences,
@@ -51,7 +53,11 @@ pub(super) struct Server {
 
 impl State {
     pub fn new(engine: &Engine) -> Self {
-        let loaded = Preferences::load(engine.data());
+        let replay = engine.replay();
+        let loaded = match replay {
+            Some(replay) => Ok(choices_of(replay)),
+            None => Preferences::load(engine.data()),
+        };
         let preferences = loaded.clone().unwrap_or_default();
         Self {
             server: Server {
@@ -62,8 +68,9 @@ impl State {
                 trouble: None,
                 check: None,
             },
+            replay: replay.cloned(),
             streamline: None,
-            requirements: super::team::load(&preferences),
+            requirements: super::team::load(&preferences, replay),
             saved_preferences: preferences.clone(),
             preferences,
             preferences_error: loaded.err(),
@@ -198,7 +205,7 @@ impl State {
     }
 
     pub fn save_preferences(&mut self, data: &DataFolder) {
-        if self.preferences != self.saved_preferences {
+        if self.preferences != self.saved_preferences && self.replay.is_none() {
             self.preferences_error = self.preferences.save(data).err();
             self.saved_preferences = self.preferences.clone();
         }
@@ -285,6 +292,24 @@ impl State {
             .handset
             .known_identity()
             .is_some_and(|identity| self.other_boots.contains(&identity.boot_id))
+    }
+}
+
+/// What was chosen when the bundle was made.
+fn choices_of(replay: &Replay) -> Preferences {
+    let Request { goal, app, .. } = replay.request();
+    let app = app.as_ref();
+    Preferences {
+        handset: replay.chosen().map(|serial| RememberedHandset {
+            adb_serial: serial.into(),
+            serial: None,
+            name: serial.into(),
+        }),
+        goal: *goal,
+        package: app.map(|app| app.package.clone()),
+        activity: app.and_then(|app| Some(app.activity.as_ref()?.to_string())),
+        user: app.and_then(|app| app.user),
+        ..Preferences::default()
     }
 }
 

@@ -5,6 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use super::{Choice, Live, connection::Connection, state::State};
 use crate::{
     Result,
+    replay::Replay,
     report::Report,
     requirements::{Requirements, RosterEntry},
     workflow::Preferences,
@@ -26,7 +27,7 @@ impl Live {
     /// Picks up an edit to the file's minimums or roster.
     pub(super) fn reload_requirements(&self) {
         let preferences = self.state().preferences.clone();
-        let loaded = load(&preferences);
+        let loaded = load(&preferences, self.engine().replay());
         if self.state().requirements != loaded {
             self.update(|state| {
                 state.requirements = loaded;
@@ -51,12 +52,19 @@ impl Live {
             [] => handsets.extend(missing.iter().map(|entry| self.engine().absentee(entry))),
             _ => handsets.retain(|handset| ids.contains(&handset.id)),
         }
-        Report::new(&request, host, handsets, demo)
+        Report::new(&request, host, handsets, demo).of_replay(self.engine().replay())
     }
 }
 
-pub(super) fn load(preferences: &Preferences) -> Option<Result<Arc<Requirements>>> {
-    Some(Requirements::load(preferences.requirements_file.as_ref()?).map(Arc::new))
+/// A replay brings its own, until the user chooses a file.
+pub(super) fn load(
+    preferences: &Preferences,
+    replay: Option<&Replay>,
+) -> Option<Result<Arc<Requirements>>> {
+    match &preferences.requirements_file {
+        Some(file) => Some(Requirements::load(file).map(Arc::new)),
+        None => replay?.request().requirements.clone().map(Ok),
+    }
 }
 
 pub(super) fn missing(state: &State) -> Vec<RosterEntry> {

@@ -42,7 +42,8 @@ fn suite(sheet: &Sheet, handset: &HandsetSheet, todo_passes: bool) -> TestSuite 
         .iter()
         .chain(&handset.facts)
         .map(|(key, value)| (*key, value.as_str()));
-    let notice = sheet.notice.map(|notice| ("Demo", notice));
+    let notice = sheet.notice.as_deref();
+    let notice = notice.and_then(|notice| Some((notice.split_once(':')?.0, notice)));
     suite.add_properties(notice.into_iter().chain(facts).chain(host));
     for check in handset.checks.iter().chain(&handset.failure) {
         let mut case = TestCase::new(&check.id, status(check, todo_passes));

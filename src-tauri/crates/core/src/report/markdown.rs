@@ -7,7 +7,12 @@ pub fn render(sheet: &Sheet) -> String {
         format!("## {}", sheet.title),
         format!("**{}**", sheet.summary),
     ];
-    blocks.extend(sheet.notice.map(|notice| format!("> {notice}")));
+    blocks.extend(
+        sheet
+            .notice
+            .iter()
+            .map(|notice| format!("> {}", escape(notice))),
+    );
     blocks.push(facts(&sheet.about));
     if sheet.handsets.len() > 1 {
         let rows = sheet.handsets.iter();

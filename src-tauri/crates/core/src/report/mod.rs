@@ -24,6 +24,7 @@ use crate::{
     checks::{Check, Request},
     host,
     mali::Goal,
+    replay::{Replay, ReplayMark},
     requirements::Requirements,
     workflow::HandsetReport,
 };
@@ -38,6 +39,8 @@ pub struct Report {
     pub at: Timestamp,
     /// Whether the handsets are the demo's simulated ones.
     pub demo: bool,
+    /// Set where the handsets are a support bundle's recorded ones.
+    pub replay: Option<ReplayMark>,
     pub goal: Goal,
     pub package: Option<PackageName>,
     /// What the requirements file said, if one was given.
@@ -70,11 +73,22 @@ impl Report {
             version: env!("CARGO_PKG_VERSION"),
             at: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
             demo,
+            replay: None,
             goal: request.goal,
             package: request.app.as_ref().map(|app| app.package.clone()),
             requirements: request.requirements.as_deref().cloned(),
             host,
             handsets,
+        }
+    }
+
+    /// Marks the report, if its handsets are a replay's.
+    pub fn of_replay(self, replay: Option<&Replay>) -> Self {
+        let replay = replay.map(Replay::mark);
+        Self {
+            demo: replay.as_ref().map_or(self.demo, |mark| mark.demo),
+            replay,
+            ..self
         }
     }
 

@@ -20,7 +20,8 @@ pub struct Sheet {
     pub title: &'static str,
     /// Such as "2 ready and 1 blocked".
     pub summary: String,
-    pub notice: Option<&'static str>,
+    /// Opens with one word and a colon, such as `Demo:`.
+    pub notice: Option<String>,
     pub at: Timestamp,
     pub about: Facts,
     pub host: Vec<CheckLine>,
@@ -72,14 +73,21 @@ impl Sheet {
             ("Checked", Some(time(report.at))),
             ("By", Some(format!("NX Ready {}", report.version))),
         ];
+        let (title, notice) = match &report.replay {
+            Some(mark) => (
+                "NX Ready replay report",
+                Some(format!("Replay: {}", writer.text(&mark.sentence()))),
+            ),
+            None if report.demo => (
+                "NX Ready demo report",
+                Some("Demo: these handsets are simulated.".into()),
+            ),
+            None => ("NX Ready report", None),
+        };
         Self {
-            title: if report.demo {
-                "NX Ready demo report"
-            } else {
-                "NX Ready report"
-            },
+            title,
             summary: summary(&report.handsets),
-            notice: report.demo.then_some("Demo: these handsets are simulated."),
+            notice,
             at: report.at,
             about: writer.facts(about),
             host: report

@@ -5,7 +5,7 @@ mod parse;
 use std::{io, path::Path};
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
 const MAX_BYTES: usize = 1 << 20;
 
 /// What a requirements file says. Every key is optional.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Requirements {
     pub goal: Option<Goal>,
     pub package: Option<PackageName>,
@@ -31,7 +31,7 @@ pub struct Requirements {
     pub handsets: Vec<RosterEntry>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 pub struct RosterEntry {
     /// adb's serial, or the handset's own serial number.
     pub serial: String,

@@ -22,6 +22,7 @@ use crate::{
     host::{self, DataFolder, HostSystem},
     journal::Journals,
     mali::Goal,
+    replay::{Replay, Tap},
 };
 
 /// For each command sent.
@@ -36,6 +37,7 @@ pub struct Engine {
     has_tried_starting: Arc<AtomicBool>,
     data: DataFolder,
     journals: Journals,
+    replay: Option<Replay>,
 }
 
 impl Engine {
@@ -60,7 +62,42 @@ impl Engine {
             has_tried_starting: Arc::default(),
             journals: Journals::new(&data),
             data,
+            replay: None,
         }
+    }
+
+    /// Works with a bundle's handsets, as its maker. The data folder lies inside the bundle's own
+    /// path, where nothing can be read or written.
+    pub fn for_replay(replay: Replay, timeout: Duration) -> Self {
+        let data = DataFolder::at(replay.path().join("data"));
+        let engine = Self::with_connector(Arc::new(replay.clone()), data, timeout)
+            .with_journals(|journals| journals.acting_as(replay.author().clone()));
+        Self {
+            replay: Some(replay),
+            ..engine
+        }
+    }
+
+    pub fn replay(&self) -> Option<&Replay> {
+        self.replay.as_ref()
+    }
+
+    /// For work that needs the handset itself.
+    pub fn refuse_in_replay(&self) -> Result<()> {
+        self.replay().map_or(Ok(()), |replay| Err(replay.refusal()))
+    }
+
+    /// The same engine, with a listener on its sockets.
+    pub(crate) fn tapped(&self) -> (Self, Tap) {
+        let tap = Tap::on(self.client.connector());
+        let client = Client::new(Arc::new(tap.clone()), self.client.timeout());
+        (
+            Self {
+                client,
+                ..self.clone()
+            },
+            tap,
+        )
     }
 
     /// Works with the simulated server that `open` keeps in the data folder's own demo folder, so

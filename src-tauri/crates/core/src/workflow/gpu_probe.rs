@@ -92,6 +92,9 @@ impl Engine {
     }
 
     fn leave_mark(&self, handset: &Handset) {
+        if self.replay().is_some() {
+            return;
+        }
         let (row, identity) = (handset.row(), handset.known_identity());
         let mark = Mark {
             version: 1,

@@ -21,6 +21,7 @@ mod refusals;
 mod rehearse;
 mod roster;
 mod statistics;
+mod survey;
 mod wireless;
 
 pub use apply::Attempt;

@@ -25,6 +25,7 @@ impl Engine {
         stop: &CancellationToken,
         report: impl FnMut(&[Sample], &MonitorSummary),
     ) -> Result<Measured> {
+        self.refuse_in_replay()?;
         let device = handset.device()?;
         // The identity has the model's real name. adb's turns all but ASCII letters into `_`.
         let (user, _) = tokio::join!(users::chosen_or_current(device, *user), handset.identity());

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use futures_util::future::join_all;
+use strum::EnumIter;
 
 use super::{Engine, Handset};
 use crate::{
@@ -20,7 +21,7 @@ use crate::{
     mali::Goal,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumIter)]
 pub enum Topic {
     Gpu,
     Workload,

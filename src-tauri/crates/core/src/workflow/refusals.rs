@@ -62,10 +62,21 @@ impl Engine {
                     .with_evidence(&refusal.evidence),
             )
         };
-        load(&self.refusals_path(identity))
-            .into_iter()
-            .map(to_check)
-            .collect()
+        let refusals = match self.replay() {
+            Some(replay) => (replay.refusals(&identity.boot_id))
+                .and_then(|json| BTreeMap::deserialize(json).ok())
+                .unwrap_or_default(),
+            None => load(&self.refusals_path(identity)),
+        };
+        refusals.into_iter().map(to_check).collect()
+    }
+
+    /// For a bundle, if there are any.
+    pub(crate) fn refusals_to_record(&self, identity: &Identity) -> Option<serde_json::Value> {
+        let refusals = load(&self.refusals_path(identity));
+        serde_json::to_value(&refusals)
+            .ok()
+            .filter(|_| !refusals.is_empty())
     }
 
     /// Forgets the refusals that have been overcome, and keeps a new one.

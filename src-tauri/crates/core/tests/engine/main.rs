@@ -16,6 +16,7 @@ mod overlapping;
 mod prepare;
 mod refusals;
 mod remedies;
+mod replay;
 mod restore;
 mod stored;
 mod sweep;

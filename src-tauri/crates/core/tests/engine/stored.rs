@@ -11,6 +11,8 @@ use nxready_sim::{Handset, Snapshot};
 use crate::world::*;
 
 const JOURNAL_V1: &str = include_str!("samples/journal-v1.json");
+/// With the optional fields.
+const JOURNAL_V1_HELD: &str = include_str!("samples/journal-v1-held.json");
 const PREFERENCES_V1: &str = include_str!("samples/preferences-v1.json");
 
 /// The handset that the sample describes, and how it must end up.
@@ -46,7 +48,7 @@ fn as_people_save(text: &str) -> [Vec<u8>; 4] {
 
 #[tokio::test(start_paused = true)]
 async fn journal_version_1_restores_from_the_handset_however_it_was_saved() {
-    for bytes in as_people_save(JOURNAL_V1) {
+    for bytes in [JOURNAL_V1, JOURNAL_V1_HELD].map(as_people_save).concat() {
         let (phone, ada, original) = sampled_handset();
         phone.edit(|state| state.files.put(JOURNAL, bytes));
         let report = ada.restore_only().await;
@@ -78,8 +80,10 @@ async fn journal_version_1_restores_from_a_backup_under_its_released_name() {
 
 #[test]
 fn journal_version_1_is_written_as_it_is_read() {
-    let written = Journal::parse(JOURNAL_V1.as_bytes()).unwrap().to_bytes();
-    assert_eq!(String::from_utf8(written).unwrap(), JOURNAL_V1);
+    for sample in [JOURNAL_V1, JOURNAL_V1_HELD] {
+        let written = Journal::parse(sample.as_bytes()).unwrap().to_bytes();
+        assert_eq!(String::from_utf8(written).unwrap(), sample);
+    }
 }
 
 #[tokio::test]

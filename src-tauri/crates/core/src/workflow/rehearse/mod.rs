@@ -90,7 +90,9 @@ impl Engine {
 
         match (halt, left_open) {
             (Halt::Ended(ending), left_open) => {
-                let has_started_it = applied.iter().any(|write| write.setting == Setting::Traced);
+                let has_started_it = applied
+                    .iter()
+                    .any(|it| it.setting == Setting::Traced && it.is_write());
                 if has_started_it && ending.remedy.is_none() && left_open.is_none() {
                     report.warnings.push(findings::OFF_AGAIN.into());
                 }
@@ -284,7 +286,14 @@ impl Rehearsing<'_> {
                 self.switch_on(Setting::Traced, findings::service_refused)
                     .await?
             }
-            Err(Failure::Other(_)) | Ok(_) => {}
+            // Another run may have started it, and would stop it under us.
+            Err(Failure::Other(_)) | Ok(_) => {
+                let journal = self.engine.view_journal(self.handset).await;
+                if journal.is_ok_and(|it| it.held.contains(&Setting::Traced)) {
+                    self.switch_on(Setting::Traced, findings::service_refused)
+                        .await?
+                }
+            }
         }
         self.unless_cancelled(self.sources(traced::PATIENCE, |_| true))
             .await

@@ -1,0 +1,81 @@
+//! Text that gives a name away by what stands around it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::redact::Kind;
+
+/// Each has one group, the name.
+pub static SERIALS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    [
+        r"serialno\]: \[([^\]\n]+)\]",
+        // Makers keep IMEIs and the like in properties of their own.
+        r"(?i)(?:serial|imei|meid|iccid|imsi|msisdn|uuid|[._]p?sn\d?\b|[._]mac|(?:cpu|chip|android)_?id)[\w.-]*\]: \[([^\]\n]{8,})\]",
+        r"\]: \[(\d{14,20})[,\]]",
+        // The engine logs `SERIAL: adb shell ...`.
+        r"([^\s\]]+): adb (?:shell|push|pull) ",
+        r"\badb-(\w+)-\w{6}\b",
+    ]
+    .map(compile)
+});
+
+/// Each has three groups: what comes before, the name, and what follows.
+pub static NAMES: LazyLock<[(Kind, Regex); 8]> = LazyLock::new(|| {
+    [
+        (Kind::User, r"(/home/|/Users/|\\Users\\)([^/\\\n]+)([/\\])"),
+        (Kind::Computer, r"\b(tcp:)([A-Za-z][\w.-]*)(:)\d"),
+        // A journal, even a damaged one.
+        (Kind::User, r#"("user": ")([^"\n]+)("?)"#),
+        (Kind::Computer, r#"("computer": ")([^"\n]+)("?)"#),
+        // Whoever built the system, which for a development board may be the user.
+        (Kind::User, r"(build\.user\]: \[)([^\]\n]+)(\])"),
+        (Kind::User, r"\b(eng\.)(\w+)(\.)\d{8}"),
+        (Kind::Computer, r"(build\.host\]: \[)([^\]\n]+)(\])"),
+        // What the owner calls the handset, their network and their account.
+        (
+            Kind::User,
+            r"(?i)(\[(?:persist|net|sys|vendor)\.[\w.]*(?:(?:host|device|bt|bluetooth|nick|owner|user|account)[._]?name|ssid|email)\]: \[)([^\]\n]+)(\])",
+        ),
+    ]
+    .map(|(kind, pattern)| (kind, compile(pattern)))
+});
+
+/// A line of `pm list users`: its id and its name.
+pub static ANDROID_USER: LazyLock<Regex> =
+    LazyLock::new(|| compile(r"UserInfo\{(\d+):([^\n]+):[[:xdigit:]]+\}"));
+
+/// Each has one group, in which every dotted name is an app's, installed or not.
+pub static APPS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    [
+        r"(?m)(?:^|-> )package:(?:[^\n]*=)?([\w.]+)",
+        r"\bPackage \[([\w.]+)\]",
+        r#"gpu_debug(?:_layer)?_app(?: is | -> | )['"]?([\w.:]+)"#,
+        // The values of a change, or of a journal's entry.
+        r#"gpu_debug(?:_layer)?_app",([^{}]*)"#,
+        r#"\b(?:run-as|pidof|force-stop|uninstall|dumpsys package|-n) '?([\w.]+)"#,
+    ]
+    .map(compile)
+});
+
+/// Anything that might be an address. The standard library decides.
+pub static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    compile(r"\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[[:xdigit:]]{1,4}(?::[[:xdigit:]]{0,4}){2,7}\b")
+});
+
+/// The start of a line, where four numbers that follow are a version and no address.
+pub static BEFORE_VERSION: LazyLock<Regex> = LazyLock::new(|| {
+    compile(
+        r"(?i)^\[[^\]]*(?:version|build|fingerprint|ro\.comp\.)[^\]]*\]: |version\w*[=: ]+$|\w\.$",
+    )
+});
+
+/// An account, as the wake lock of a sync names it.
+pub static EMAIL: LazyLock<Regex> =
+    LazyLock::new(|| compile(r"[\w.+-]+@[A-Za-z][\w.-]*\.[A-Za-z]{2,}\b"));
+
+pub static DOTTED_NAME: LazyLock<Regex> = LazyLock::new(|| compile(r"\w+(?:\.\w+)+"));
+
+fn compile(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a valid pattern")
+}
