@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{
-    replay::NOT_RECORDED,
-    text::{first_line, uncoloured},
-};
+use crate::text::{first_line, uncoloured};
+
+/// How a replay's server refuses whatever the bundle has no reply to.
+pub(crate) const NOT_RECORDED: &str = "it is not in the bundle";
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -139,12 +139,10 @@ impl Error {
                     "Install the latest Platform Tools, and restart the server (`adb kill-server`).",
                 )
             }
+            // Of several commands at once, chance decides which is first, so none is named.
             Adb::Refused(why) => (
                 ErrorKind::Disconnected,
-                format!(
-                    "adb could not reach the handset for {subject}: {}.",
-                    first_line(why)
-                ),
+                format!("adb could not reach the handset: {}.", first_line(why)),
                 RECONNECT,
             ),
             Adb::ServerRestarted => (

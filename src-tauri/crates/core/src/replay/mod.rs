@@ -23,7 +23,6 @@ use zip::{ZipArchive, result::ZipError};
 
 pub(crate) use self::{
     recording::{Asked, Ending, FORMAT, MAX_BYTES, RecordedHandset, Recording},
-    server::NOT_RECORDED,
     tap::Tap,
 };
 use crate::{Error, ErrorKind, Result, checks::Request, journal::Author, text::shorten};

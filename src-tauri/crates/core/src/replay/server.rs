@@ -12,9 +12,7 @@ use super::{
         STDOUT,
     },
 };
-
-/// The server's refusal of whatever the bundle has no reply to.
-pub const NOT_RECORDED: &str = "it is not in the bundle";
+use crate::error::NOT_RECORDED;
 
 const PROTOCOL_VERSION: &str = "0029";
 /// The most that one frame of a file may carry.
