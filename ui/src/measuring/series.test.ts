@@ -12,6 +12,7 @@ const sample = (second: number, fps: number | null): Sample => ({
   gpu_mhz: null,
   thermal_status: null,
   is_start: false,
+  is_unreported: false,
 });
 
 test("a rate of 0 is a value, and only null is a gap", () => {

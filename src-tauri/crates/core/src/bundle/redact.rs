@@ -77,8 +77,9 @@ impl Known {
                 let is_inner_part = before
                     .strip_suffix('.')
                     .is_some_and(|it| it.ends_with(is_word));
-                !(before.ends_with(is_word) || after.starts_with(is_word))
-                    && !(is_inner_part && self.may_be_a_word())
+                !(before.ends_with(is_word)
+                    || after.starts_with(is_word)
+                    || is_inner_part && self.may_be_a_word())
                     && before.ends_with(&self.before)
                     && after.starts_with(&self.after)
             })

@@ -55,8 +55,7 @@ impl Engine {
         wishes: Wishes,
         is_dry_run: bool,
     ) -> Prepared {
-        self.prepare_knowing(handset, request, wishes, Facts::default(), is_dry_run)
-            .await
+        Box::pin(self.prepare_knowing(handset, request, wishes, Facts::default(), is_dry_run)).await
     }
 
     /// [`Self::prepare`] for a caller that has read the costly facts before.

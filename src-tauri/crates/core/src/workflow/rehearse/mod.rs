@@ -72,7 +72,7 @@ impl Engine {
             applied: Vec::new(),
             report: RehearsalReport::begin(),
         };
-        let halt = match rehearsing.run().await {
+        let halt = match Box::pin(rehearsing.run()).await {
             Ok(ending) => Halt::Ended(ending),
             Err(halt) => halt,
         };
