@@ -5,7 +5,7 @@ import globals from "globals";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "src/bindings"]),
+  globalIgnores(["dist", "src/bindings.ts"]),
   js.configs.recommended,
   ts.configs.strict,
   svelte.configs.recommended,

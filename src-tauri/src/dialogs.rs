@@ -8,7 +8,7 @@ use tauri::{AppHandle, Manager, Window, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath, MessageDialogKind};
 use tokio::sync::oneshot;
 
-use crate::session::Session;
+use crate::runner::Runner;
 
 type Builder = FileDialogBuilder<Wry>;
 type Answer = Box<dyn FnOnce(Option<FilePath>) + Send>;
@@ -34,14 +34,14 @@ pub async fn save_file(
     let dialog = dialog(window, title, extension.as_slice()).set_file_name(suggested_name);
     let file = ask(dialog, Builder::save_file).await;
     if let Some(file) = &file {
-        window.state::<Session>().check_output(file)?;
+        window.state::<Runner>().check_output(file)?;
     }
     Ok(file)
 }
 
 /// Says why the wizard can't start, and then ends it.
 pub fn show_fatal(app: &AppHandle, error: &Error) {
-    let (ending, code) = (app.clone(), error.kind.exit_code().into());
+    let (ending, code) = (app.clone(), error.kind.exit().code());
     show(app, "NX Ready cannot start", error, move |_| {
         ending.exit(code)
     });

@@ -4,9 +4,11 @@
 // No console behind the window on Windows.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+#[cfg(test)]
+mod bindings;
 mod commands;
 mod dialogs;
-mod session;
+mod runner;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +18,7 @@ use nxready_core::{host::DataFolder, replay::Replay};
 use tauri::{AppHandle, Manager};
 use tauri_plugin_log::{Target, TargetKind};
 
-use session::{Session, Source};
+use runner::{Runner, Source};
 
 const LOG_BYTES: u128 = 2 << 20;
 
@@ -46,8 +48,9 @@ fn main() -> tauri::Result<()> {
     let arguments = Arguments::parse();
     if let Err(error) = window::reach_display() {
         eprintln!("{}\n{}", error.message, error.remedy);
-        std::process::exit(error.kind.exit_code().into());
+        std::process::exit(error.kind.exit().code());
     }
+    let commands = commands::all();
     tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(on_second_start))
         .plugin(tauri_plugin_clipboard_manager::init())
@@ -55,9 +58,10 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_opener::init())
         .plugin(tauri_plugin_shell::init())
         .plugin(tauri_plugin_window_state::Builder::new().build())
-        .invoke_handler(commands::handler())
+        .invoke_handler(commands.invoke_handler())
         .on_window_event(window::ask_before_closing)
         .setup(move |app| {
+            commands.mount_events(app);
             match start(app.handle(), &arguments) {
                 Ok(()) => window::open(app.handle())?,
                 Err(error) => dialogs::show_fatal(app.handle(), &error),
@@ -71,7 +75,7 @@ fn start(app: &AppHandle, arguments: &Arguments) -> nxready_core::Result<()> {
     let data = DataFolder::from_env()?;
     let source = arguments.source(Path::new(""))?.unwrap_or(Source::Adb);
     start_log(app, &data);
-    app.manage(Session::start(app, data, source)?);
+    app.manage(Runner::start(app, data, source)?);
     Ok(())
 }
 
@@ -92,9 +96,9 @@ fn start_log(app: &AppHandle, data: &DataFolder) {
 
 fn on_second_start(app: &AppHandle, arguments: Vec<String>, folder: String) {
     if let Ok(arguments) = Arguments::try_parse_from(arguments)
-        && let Some(session) = app.try_state::<Session>()
+        && let Some(runner) = app.try_state::<Runner>()
         && let Some(source) = arguments.source(folder.as_ref()).transpose()
-        && let Err(error) = source.and_then(|source| session.restart(source))
+        && let Err(error) = source.and_then(|source| runner.restart(source))
     {
         dialogs::show_error(app, &error);
     }

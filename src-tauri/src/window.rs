@@ -3,13 +3,16 @@
 use std::time::Duration;
 
 use nxready_core::{host::HostSystem, live::Snapshot};
+use serde::Serialize;
+use specta::Type;
 use tauri::{
-    AppHandle, Emitter, Manager, WebviewWindowBuilder, Window, WindowEvent, async_runtime,
+    AppHandle, Manager, WebviewWindowBuilder, Window, WindowEvent, async_runtime,
     menu::{Menu, MenuItem, SubmenuBuilder},
 };
+use tauri_specta::Event;
 use tokio::time::{sleep, timeout};
 
-use crate::session::{Session, Source};
+use crate::runner::{Runner, Source};
 
 /// How long closing waits for the real handsets' journals after it has left the demo.
 const JOURNAL_PATIENCE: Duration = Duration::from_secs(5);
@@ -71,27 +74,31 @@ pub fn bring_forward(app: &AppHandle) {
     }
 }
 
+/// The handsets with open changes.
+#[derive(Clone, Serialize, Type, Event)]
+pub struct CloseRequested(Vec<String>);
+
 /// With changes of this user's still open, the page asks what to do with them.
 pub fn ask_before_closing(window: &Window, event: &WindowEvent) {
     let WindowEvent::CloseRequested { api, .. } = event else {
         return;
     };
-    let session = window.state::<Session>();
-    let live = session.running();
+    let runner = window.state::<Runner>();
+    let live = runner.running();
     let snapshot = live.snapshot();
     if snapshot.is_writing() {
         // A rehearsal sets back its own changes, and other writes are seen through.
         api.prevent_close();
         close_after(window, async move {
-            live.cancel_rehearsal().await;
+            live.measuring().cancel_rehearsal().await;
             while live.snapshot().is_writing() {
                 sleep(WRITE_POLL).await;
             }
         });
-    } else if session.has_left_changes() && session.restart(Source::Adb).is_ok() {
+    } else if runner.has_left_changes() && runner.restart(Source::Adb).is_ok() {
         // The question is about the real handsets, not the demo's.
         api.prevent_close();
-        let mut snapshots = session.running().subscribe();
+        let mut snapshots = runner.running().subscribe();
         close_after(window, async move {
             let is_due = |now: &Snapshot| !now.unrestored().is_empty() && now.are_journals_read();
             let read = snapshots.wait_for(|now| is_due(now));
@@ -99,7 +106,7 @@ pub fn ask_before_closing(window: &Window, event: &WindowEvent) {
         });
     } else {
         let unrestored = snapshot.unrestored();
-        if !unrestored.is_empty() && window.emit("close-requested", unrestored).is_ok() {
+        if !unrestored.is_empty() && CloseRequested(unrestored).emit(window).is_ok() {
             api.prevent_close();
         }
     }

@@ -32,6 +32,8 @@ enum Task {
         /// Run only these
         suites: Vec<Suite>,
     },
+    /// Rewrite the files that tests keep equal to the code: bindings, schema and tables
+    Generate,
     /// Retake the pictures in docs/images from the real window (Linux)
     Screenshots,
     /// Measure release builds beside their baselines, against simulated handsets (Linux)
@@ -52,6 +54,7 @@ fn main() -> Result<()> {
         }
         Task::Package => package::run(),
         Task::Test { suites } => suites::run(&suites),
+        Task::Generate => suites::generate(),
         Task::Screenshots => suites::retake_screenshots(),
         Task::Bench { program } => bench::run(program.as_deref()),
     }

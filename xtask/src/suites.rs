@@ -1,5 +1,6 @@
 //! `cargo xtask test`: the linters and test suites, and which of them this computer can run.
 
+use std::fs;
 use std::process::Command;
 use std::time::Instant;
 
@@ -126,7 +127,15 @@ impl Suite {
 
     fn run(self) -> Result<()> {
         match self {
-            Self::Rustfmt => cargo(["fmt", "--all", "--check"]).run(),
+            Self::Rustfmt => {
+                // rustfmt doesn't follow modules that a macro declares.
+                let checks = fs::read_dir(root().join("src-tauri/crates/core/src/checks/each"))?;
+                let files = checks
+                    .flatten()
+                    .map(|it| it.path())
+                    .filter(|it| it.is_file());
+                cargo(["fmt", "--all", "--check", "--"]).args(files).run()
+            }
             Self::Clippy => {
                 // `--all-targets` leaves out the suites that plain `cargo test` does.
                 clippy(&["--all-targets"])?;
@@ -159,6 +168,15 @@ impl Suite {
             Self::Window => window_tests(&[]),
         }
     }
+}
+
+pub fn generate() -> Result<()> {
+    needs::provide(needs::TO_BUILD)?;
+    let mut test = cargo(["test", "--lib", "--bins"]);
+    test.args(PACKAGES)
+        .arg("generated_")
+        .env("UPDATE_EXPECT", "1")
+        .run()
 }
 
 pub fn retake_screenshots() -> Result<()> {

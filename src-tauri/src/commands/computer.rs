@@ -13,21 +13,24 @@ use tauri_plugin_shell::ShellExt;
 
 use crate::{
     dialogs,
-    session::{Running, Session, Source},
+    runner::{Runner, Running, Source},
 };
 
 #[tauri::command]
+#[specta::specta]
 pub async fn start_server(live: Running) -> Result<()> {
     live.start_server().await
 }
 
 #[tauri::command]
-pub async fn choose_server(session: State<'_, Session>, address: String) -> Result<()> {
-    session.running().choose(Choice::Server(Some(address)))?;
-    session.restart(Source::Adb)
+#[specta::specta]
+pub async fn choose_server(runner: State<'_, Runner>, address: String) -> Result<()> {
+    runner.running().choose(Choice::Server(Some(address)))?;
+    runner.restart(Source::Adb)
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn choose_adb(live: Running, window: Window) -> Result<()> {
     match dialogs::pick_file(&window, "Choose adb", &[]).await {
         Some(program) => live.choose_adb(Some(program)).await,
@@ -36,6 +39,7 @@ pub async fn choose_adb(live: Running, window: Window) -> Result<()> {
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn pick_streamline(live: Running, window: Window) -> Result<()> {
     match dialogs::pick_folder(&window, "Choose the Streamline folder").await {
         Some(folder) => live.choose_streamline(Some(folder)).await,
@@ -45,6 +49,7 @@ pub async fn pick_streamline(live: Running, window: Window) -> Result<()> {
 
 /// Only an install that the engine has found can be named.
 #[tauri::command]
+#[specta::specta]
 pub async fn choose_streamline(live: Running, folder: PathBuf) -> Result<()> {
     let mut found = live.snapshot().streamline.into_iter().map(|it| it.folder);
     let chosen = found.find(|known| *known == folder);
@@ -53,8 +58,9 @@ pub async fn choose_streamline(live: Running, folder: PathBuf) -> Result<()> {
 
 /// Starts one of Arm's tools so that it outlives the wizard.
 #[tauri::command]
+#[specta::specta]
 pub async fn open_tool(live: Running, app: AppHandle, tool: Tool) -> Result<()> {
-    let launch = live.tool_launch(tool)?;
+    let launch = live.measuring().tool_launch(tool)?;
     let command = app.shell().command(launch.program).args(launch.arguments);
 
     // The plugin's own `spawn` would tie the child to the wizard with pipes.
@@ -70,8 +76,9 @@ pub async fn open_tool(live: Running, app: AppHandle, tool: Tool) -> Result<()> 
 }
 
 #[tauri::command]
-pub async fn show_log(session: State<'_, Session>, app: AppHandle) -> Result<()> {
-    let folder = session.data.logs().display().to_string();
+#[specta::specta]
+pub async fn show_log(runner: State<'_, Runner>, app: AppHandle) -> Result<()> {
+    let folder = runner.data.logs().display().to_string();
     let opened = app.opener().open_path(&folder, None::<&str>);
     opened.map_err(|error| {
         Error::bad_input(

@@ -1,35 +1,34 @@
-//! Reading a handset and changing its settings.
+//! Reading handsets and changing their settings.
 
-use nxready_core::{
-    Result,
-    checks::{Mode, graphics::GpuSummary},
-    live::{FixAction, HandsetRow},
-};
+use nxready_core::{Action, Result, live::Chore};
 
-use crate::session::Running;
-
-/// As of now, where the last snapshot may be a frame behind.
-#[tauri::command]
-pub async fn list_devices(live: Running) -> Vec<HandsetRow> {
-    live.snapshot().handsets
-}
+use crate::runner::Running;
 
 #[tauri::command]
-pub async fn probe_gpu_driver(live: Running, id: String) -> Result<GpuSummary> {
+#[specta::specta]
+pub async fn probe_gpu_driver(live: Running, id: String) -> Result<()> {
     live.probe_gpu(&id).await
 }
 
 #[tauri::command]
-pub async fn toggle_nx_statistics(live: Running, id: String, mode: Mode) -> Result<()> {
-    live.fix(&id, FixAction::SetMode { mode }).await
-}
-
-#[tauri::command]
-pub async fn apply_fix(live: Running, id: String, action: FixAction) -> Result<()> {
+#[specta::specta]
+pub async fn apply_fix(live: Running, id: String, action: Action) -> Result<()> {
     live.fix(&id, action).await
 }
 
 #[tauri::command]
+#[specta::specta]
+pub async fn do_on_each(
+    live: Running,
+    chore: Chore,
+    ids: Vec<String>,
+    everyone: bool,
+) -> Result<String> {
+    live.do_on_each(chore, &ids, everyone).await
+}
+
+#[tauri::command]
+#[specta::specta]
 pub async fn stop_capture(live: Running, id: String) -> Result<()> {
     live.stop_capture(&id).await
 }

@@ -10,12 +10,13 @@ use nxready_core::{
 };
 use tauri::{Window, ipc::Channel};
 
-use crate::{dialogs, session::Running};
+use crate::{dialogs, runner::Running};
 
 /// A clock from ftrace is filled in after its second has ended.
 const SECONDS_SENT_AGAIN: usize = 5;
 
 #[tauri::command]
+#[specta::specta]
 pub async fn rehearse(
     live: Running,
     id: String,
@@ -24,24 +25,28 @@ pub async fn rehearse(
     progress: Channel<&'static str>,
 ) -> Result<Option<RehearsalReport>> {
     let tell = |stage: RehearsalStage| drop(progress.send(stage.activity()));
-    live.rehearse(&id, with_app, Duration::from_secs(seconds), tell)
+    live.measuring()
+        .rehearse(&id, with_app, Duration::from_secs(seconds), tell)
         .await
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn cancel_rehearsal(live: Running) {
-    live.cancel_rehearsal().await;
+    live.measuring().cancel_rehearsal().await;
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn save_trace(live: Running, window: Window) -> Result<Option<PathBuf>> {
     let file = dialogs::save_file(&window, "Save the trace", "rehearsal.pftrace").await?;
-    file.map(|file| live.save_trace(&file).map(|()| file))
+    file.map(|file| live.measuring().save_trace(&file).map(|()| file))
         .transpose()
 }
 
 /// Sends the seconds that are new or may have changed, with the totals so far.
 #[tauri::command]
+#[specta::specta]
 pub async fn monitor(
     live: Running,
     id: String,
@@ -53,21 +58,24 @@ pub async fn monitor(
         sent = samples.len();
         drop(updates.send((recent.into(), summary.clone())));
     };
-    live.monitor(&id, send).await
+    live.measuring().monitor(&id, send).await
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn stop_monitor(live: Running) {
-    live.stop_monitor().await;
+    live.measuring().stop_monitor().await;
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn export_run(window: Window, run: Run) -> Result<Option<PathBuf>> {
     let file = dialogs::save_file(&window, "Export the run", "run.csv").await?;
     file.map(|file| run.save(&file).map(|()| file)).transpose()
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn open_run(window: Window) -> Result<Option<(PathBuf, Run)>> {
     let file = dialogs::pick_file(&window, "Open a saved run", &["csv", "tsv", "txt"]).await;
     file.map(|file| Run::load(&file).map(|run| (file, run)))
@@ -75,11 +83,13 @@ pub async fn open_run(window: Window) -> Result<Option<(PathBuf, Run)>> {
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn compare_runs(first: Run, second: Run) -> Comparison {
     compare(&first, &second)
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn advise_tools(live: Running, id: Option<String>) -> Vec<ToolAdvice> {
-    live.advise_tools(id.as_deref()).await
+    live.measuring().advise_tools(id.as_deref()).await
 }

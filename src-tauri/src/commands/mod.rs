@@ -1,4 +1,4 @@
-//! All that the page can ask for. `ui/src/api` has the other end of each command.
+//! All that the page can ask for. `ui/src/bindings.ts` is generated from this list.
 //!
 //! A command that may wait is `async`: any other runs on the thread that draws the window.
 
@@ -12,8 +12,12 @@ mod wireless;
 mod wizard;
 mod workload;
 
-pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
-    tauri::generate_handler![
+use tauri_specta::{Builder, collect_commands, collect_events};
+
+use crate::{runner::Redraw, window::CloseRequested};
+
+pub fn all() -> Builder<tauri::Wry> {
+    let commands = collect_commands![
         computer::choose_adb,
         computer::choose_server,
         computer::choose_streamline,
@@ -25,10 +29,9 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
         explain::explain_text,
         explain::pick_text_file,
         handset::apply_fix,
-        handset::list_devices,
+        handset::do_on_each,
         handset::probe_gpu_driver,
         handset::stop_capture,
-        handset::toggle_nx_statistics,
         measuring::advise_tools,
         measuring::cancel_rehearsal,
         measuring::compare_runs,
@@ -67,5 +70,8 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
         workload::reload_apps,
         workload::resolve_launch_activity,
         workload::uninstall_app,
-    ]
+    ];
+    Builder::new()
+        .commands(commands)
+        .events(collect_events![CloseRequested, Redraw])
 }

@@ -8,25 +8,29 @@ use tokio::task::block_in_place;
 
 use crate::{
     dialogs,
-    session::{Running, Session, Source},
+    runner::{Runner, Running, Source},
 };
 
 #[tauri::command]
+#[specta::specta]
 pub async fn pick_requirements(window: Window) -> Option<PathBuf> {
     dialogs::pick_file(&window, "Choose a requirements file", &["toml"]).await
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn choose_requirements(live: Running, file: Option<PathBuf>) -> Result<()> {
     live.choose_requirements(file)
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn report_as_markdown(live: Running, ids: Vec<String>) -> Result<String> {
-    live.report(&ids, live.is_demo()).render(Format::Markdown)
+    live.report(&ids).render(Format::Markdown)
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn save_report(
     live: Running,
     window: Window,
@@ -43,12 +47,13 @@ pub async fn save_report(
     let name = format!("nxready-report.{extension}");
     let file = dialogs::save_file(&window, "Save the report", &name).await?;
     if let Some(file) = &file {
-        live.report(&ids, live.is_demo()).save(format, file)?;
+        live.report(&ids).save(format, file)?;
     }
     Ok(file)
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn save_bundle(live: Running, window: Window, redact: bool) -> Result<Option<PathBuf>> {
     live.engine().refuse_in_replay()?;
     let chosen = live.snapshot().chosen;
@@ -56,7 +61,6 @@ pub async fn save_bundle(live: Running, window: Window, redact: bool) -> Result<
         handset: None,
         chosen: chosen.as_ref().map(|handset| handset.serial.as_str()),
         redact,
-        demo: live.is_demo(),
     };
     let file =
         dialogs::save_file(&window, "Save the support bundle", "nxready-support.zip").await?;
@@ -67,13 +71,15 @@ pub async fn save_bundle(live: Running, window: Window, redact: bool) -> Result<
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn pick_bundle(window: Window) -> Option<PathBuf> {
     dialogs::pick_file(&window, "Choose a support bundle", &["zip"]).await
 }
 
 /// A file that can't be replayed changes nothing.
 #[tauri::command]
-pub async fn start_replay(session: State<'_, Session>, file: PathBuf) -> Result<()> {
+#[specta::specta]
+pub async fn start_replay(runner: State<'_, Runner>, file: PathBuf) -> Result<()> {
     let replay = block_in_place(|| Replay::open(&file))?;
-    session.restart(Source::Replay(replay))
+    runner.restart(Source::Replay(replay))
 }

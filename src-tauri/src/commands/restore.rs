@@ -6,31 +6,32 @@ use nxready_core::{
     workflow::{ChangesReport, RestoreOptions},
 };
 
-use crate::session::Running;
+use crate::runner::Running;
 
 #[tauri::command]
+#[specta::specta]
 pub async fn restore_settings(
     live: Running,
     id: String,
-    on_conflict: Option<OnConflict>,
+    on_conflict: OnConflict,
     only: Option<String>,
-    spare_others: Option<bool>,
 ) -> Result<ChangesReport> {
     let options = RestoreOptions {
-        on_conflict: on_conflict.unwrap_or_default(),
-        spare_others: spare_others.unwrap_or_default(),
+        on_conflict,
         only,
-        is_dry_run: false,
+        ..RestoreOptions::default()
     };
     live.restore(&id, options).await
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn forget_changes(live: Running, id: String) -> Result<ChangesReport> {
     live.forget(&id).await
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn forget_absent(live: Running, backup: String) -> Result<Vec<String>> {
     live.forget_absent(&backup)
 }

@@ -6,31 +6,36 @@ use nxready_core::{
 };
 use tauri::{AppHandle, State, Window};
 
-use crate::session::{Running, Session, Source};
+use crate::runner::{Runner, Running, Source};
 
 #[tauri::command]
-pub fn request_snapshot(session: State<Session>) {
-    session.publish_again();
+#[specta::specta]
+pub fn request_snapshot(runner: State<Runner>) {
+    runner.publish_again();
 }
 
 #[tauri::command(async)]
-pub fn look_at(session: State<Session>, focus: Focus, is_visible: bool) {
-    session.look_at(focus, is_visible);
+#[specta::specta]
+pub fn look_at(runner: State<Runner>, focus: Focus, is_visible: bool) {
+    runner.look_at(focus, is_visible);
 }
 
 #[tauri::command]
+#[specta::specta]
 pub async fn choose(live: Running, choice: Choice) -> Result<()> {
     live.choose(choice)
 }
 
 /// `false` leads back to the real handsets, from a replay too.
 #[tauri::command]
-pub async fn set_demo(session: State<'_, Session>, is_demo: bool) -> Result<()> {
-    session.restart(if is_demo { Source::Demo } else { Source::Adb })
+#[specta::specta]
+pub async fn set_demo(runner: State<'_, Runner>, is_demo: bool) -> Result<()> {
+    runner.restart(if is_demo { Source::Demo } else { Source::Adb })
 }
 
 /// Stands in for the finger that would tap "Allow" on a real handset.
 #[tauri::command]
+#[specta::specta]
 pub async fn accept_demo_prompt(live: Running, serial: String) {
     if let Some(server) = &live.demo {
         nxready_sim::demo::accept_prompt(server, &serial);
@@ -39,11 +44,13 @@ pub async fn accept_demo_prompt(live: Running, serial: String) {
 
 /// As the window's own close button does, so it may lead to the question about open changes.
 #[tauri::command]
-pub fn close_window(window: Window) -> tauri::Result<()> {
-    window.close()
+#[specta::specta]
+pub fn close_window(window: Window) -> Result<(), String> {
+    window.close().map_err(|error| error.to_string())
 }
 
 #[tauri::command]
+#[specta::specta]
 pub fn quit(app: AppHandle) {
     app.exit(0);
 }

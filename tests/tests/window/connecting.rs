@@ -220,7 +220,7 @@ async fn a_brand_that_guards_its_settings_can_be_tested() -> Result<()> {
     wizard.audit("2-guarded").await?;
 
     handset.edit(|state| state.quirks.settings_guard = None);
-    wizard.click("Test it").await?;
+    wizard.click("Try again").await?;
     wizard.sees_step("Connect a device", "Passed").await?;
     assert_eq!(handset.snapshot(), before);
     Ok(())

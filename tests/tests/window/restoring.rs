@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use nxready_core::{
-    checks::{Mode, Request},
+    checks::Request,
     host::DataFolder,
     journal::Author,
     mali::Goal,
+    mali::Mode,
     workflow::{DEFAULT_TIMEOUT, Engine, Wishes},
 };
 use nxready_e2e::{AdbServer, wait_until};
@@ -29,7 +30,7 @@ pub async fn prepare_as_sam(server: &AdbServer, serial: Option<&str>) -> Result<
     let (handset, request) = (engine.select(serial).await?, Request::default());
     let wishes = Wishes::for_goal(Goal::Nx, Mode::Counters);
     let prepared = engine.prepare(&handset, &request, wishes, false).await;
-    assert_eq!(prepared.exit_code(), 0);
+    assert_eq!(prepared.exit().code(), 0);
     Ok(())
 }
 

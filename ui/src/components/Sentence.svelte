@@ -1,12 +1,12 @@
 <!-- @component A sentence from the engine, with its links, and its `backticks` drawn as code. -->
 <script lang="ts">
-  import { splitSentence, withoutCommandHints } from "../lib/words";
+  import { splitSentence } from "../lib/words";
   import Link from "./Link.svelte";
 
   let { text }: { text: string } = $props();
 </script>
 
-{#each splitSentence(withoutCommandHints(text)) as part, index (index)}
+{#each splitSentence(text) as part, index (index)}
   {#if part.kind === "code"}
     <code>{part.text}</code>
   {:else if part.kind === "link"}

@@ -1,12 +1,5 @@
 import { expect, test } from "vitest";
-import {
-  fileName,
-  matches,
-  moment,
-  settingValue,
-  splitSentence,
-  withoutCommandHints,
-} from "./words";
+import { fileName, matches, moment, settingValue, splitSentence } from "./words";
 
 test("absent, blank and the word 'blank' are three different values", () => {
   expect([null, "", "blank"].map(settingValue)).toEqual([
@@ -32,12 +25,6 @@ test("a known site is a link, without the full stop after it", () => {
   const parts = splitSentence("See https://example.com/a or https://developer.arm.com/b.");
   expect(parts.map(({ kind }) => kind)).toEqual(["text", "link", "text"]);
   expect(parts[1]?.text).toBe("https://developer.arm.com/b");
-});
-
-test("hints for our command line go, and adb's stay", () => {
-  const remedy =
-    "Prepare it (`nxready prepare`) anew (`--force`), or restart adb (`adb kill-server`).";
-  expect(withoutCommandHints(remedy)).toBe("Prepare it anew, or restart adb (`adb kill-server`).");
 });
 
 test("a time that makes no sense is shown as it came", () => {

@@ -48,8 +48,3 @@ export function matches(search: string, fields: (string | null | undefined)[]): 
     .split(/\s+/)
     .every((word) => text.includes(word));
 }
-
-/** The engine names the command or flag for a remedy in brackets. Here a button does that job. */
-export function withoutCommandHints(sentence: string): string {
-  return sentence.replace(/ \(`(nxready |--)[^`]*`\)/g, "");
-}

@@ -7,7 +7,7 @@
   import { toTrouble } from "../lib/trouble";
   import { fileName } from "../lib/words";
   import Chart from "./Chart.svelte";
-  import { compareRuns, openRun } from "../api/measuring";
+  import { api } from "../api";
   import { monitor, type Slot } from "./monitor.svelte";
   import { amount, clockTime, valuesOf, type Line, type Measure } from "./series";
 
@@ -20,10 +20,10 @@
 
   const opening = new Task({ inline: true });
   const { A, B } = $derived(monitor.compared);
-  const comparison = $derived(A && B && compareRuns(A.run, B.run));
+  const comparison = $derived(A && B && api.compareRuns(A.run, B.run));
 
   async function open(slot: Slot) {
-    const opened = await openRun();
+    const opened = await api.openRun();
     if (opened) monitor.compare(slot, { name: fileName(opened[0]), run: opened[1] });
   }
 

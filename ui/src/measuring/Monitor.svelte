@@ -8,8 +8,7 @@
   import { messages } from "../lib/messages.svelte";
   import { live } from "../state/live.svelte";
   import { navigation } from "../state/navigation.svelte";
-  import { launchApp } from "../api";
-  import { exportRun, stopMonitor } from "../api/measuring";
+  import { api } from "../api";
   import CompareRuns from "./CompareRuns.svelte";
   import LiveRun from "./LiveRun.svelte";
   import { monitor } from "./monitor.svelte";
@@ -30,12 +29,12 @@
   }
 
   async function launch(id: string) {
-    const { running, finding, remedy } = await launchApp(id);
+    const { running, finding, remedy } = await api.launchApp(id);
     if (!running) messages.fail({ message: finding, remedy });
   }
 
   async function save(run: Run) {
-    const path = await exportRun(run);
+    const path = await api.exportRun(run);
     if (path) messages.succeed(`Saved ${path}`);
   }
 </script>
@@ -60,7 +59,7 @@
             variant="primary"
             icon={isRunning ? Square : Play}
             disabled={!isRunning && !(id && app)}
-            onclick={isRunning ? stopMonitor : start}
+            onclick={isRunning ? api.stopMonitor : start}
           >
             {isRunning ? "Stop" : run ? "Start a new run" : "Start monitoring"}
           </Button>

@@ -6,7 +6,7 @@
   import { messages } from "../lib/messages.svelte";
   import EvidenceList from "../parts/EvidenceList.svelte";
   import { STATUS } from "../parts/looks";
-  import { saveTrace } from "../api/measuring";
+  import { api } from "../api";
   import StageTimeline from "./StageTimeline.svelte";
 
   let { report }: { report: RehearsalReport } = $props();
@@ -14,7 +14,7 @@
   const LINK = { ...STATUS, fail: { ...STATUS.fail, word: "Broken" } };
 
   async function save() {
-    const path = await saveTrace();
+    const path = await api.saveTrace();
     if (path) messages.succeed(`Saved ${path}`);
   }
 </script>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
   import { Button, Card, Disclosure, ProblemNotice, Segmented, Waiting } from "../components";
-  import { cancelRehearsal } from "../api/measuring";
+  import { api } from "../api";
   import type { Online } from "../state/live.svelte";
   import RehearsalResult from "./RehearsalResult.svelte";
   import { rehearsal } from "./rehearsal.svelte";
@@ -42,7 +42,7 @@
       <Button
         icon={isRunning ? undefined : Play}
         disabled={!isRunning && (!!handset.busy || rehearsal.task.running)}
-        onclick={isRunning ? cancelRehearsal : start}
+        onclick={isRunning ? api.cancelRehearsal : start}
       >
         {isRunning ? "Cancel" : "Rehearse"}
       </Button>

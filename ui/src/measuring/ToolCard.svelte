@@ -5,7 +5,7 @@
   import { Badge, Button, Card, Link, Sentence } from "../components";
   import { messages } from "../lib/messages.svelte";
   import { STATUS } from "../parts/looks";
-  import { openTool } from "../api";
+  import { api } from "../api";
   import { TOOLS } from "./triage";
 
   let { advice }: { advice: ToolAdvice } = $props();
@@ -21,7 +21,7 @@
   const { name, purpose, link } = $derived(TOOLS[advice.tool]);
 
   async function open() {
-    await openTool(advice.tool);
+    await api.openTool(advice.tool);
     messages.succeed(`${name} is opening.`);
   }
 </script>

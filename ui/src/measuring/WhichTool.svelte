@@ -3,7 +3,7 @@
   import { Card, Disclosure, Page, Segmented } from "../components";
   import { messages } from "../lib/messages.svelte";
   import { live } from "../state/live.svelte";
-  import { adviseTools } from "../api/measuring";
+  import { api } from "../api";
   import ToolCard from "./ToolCard.svelte";
   import { LOW_FRAME_RATE, MGD_JOBS, VISUAL_DEFECT, type Path } from "./triage";
 
@@ -34,7 +34,7 @@
     let isCurrent = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const refresh = async (id: string | null) => {
-      const latest = document.hidden ? null : await adviseTools(id).catch(messages.fail);
+      const latest = document.hidden ? null : await api.adviseTools(id).catch(messages.fail);
       if (!isCurrent) return;
       if (latest) advice = latest;
       timer = setTimeout(() => void refresh(id), REFRESH_MS);

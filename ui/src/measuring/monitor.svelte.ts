@@ -1,9 +1,10 @@
 // The monitor's run, and the two runs that are compared. They outlast a change of page.
 
+import { Channel } from "@tauri-apps/api/core";
 import type { MonitorSummary, Run, Sample } from "../bindings";
 import { Task } from "../lib/task.svelte";
 import type { Trouble } from "../lib/trouble";
-import { monitor as measure } from "../api/measuring";
+import { api } from "../api";
 import { merge } from "./series";
 
 export interface NamedRun {
@@ -31,12 +32,13 @@ class Monitor {
     this.samples = [];
     this.summary = this.run = this.interruption = null;
     return this.task.run(async () => {
-      const measured = await measure(id, ([recent, summary]) => {
+      const updates = new Channel<[Sample[], MonitorSummary]>(([recent, summary]) => {
         // An update can be overtaken by the end of its run.
         if (this.run) return;
         this.samples = merge(this.samples, recent);
         this.summary = summary;
       });
+      const measured = await api.monitor(id, updates);
       ({ run: this.run, summary: this.summary, interruption: this.interruption } = measured);
       this.samples = measured.run.samples;
     });

@@ -1,9 +1,10 @@
 // The one rehearsal that can run at a time. It goes on, and its result stays, when the page changes.
 
+import { Channel } from "@tauri-apps/api/core";
 import type { RehearsalReport } from "../bindings";
 import { messages } from "../lib/messages.svelte";
 import { Task } from "../lib/task.svelte";
-import { rehearse } from "../api/measuring";
+import { api } from "../api";
 
 /** What was rehearsed, so that its result is never shown for another handset or app. */
 interface Subject {
@@ -26,8 +27,8 @@ class Rehearsal {
     this.report = null;
     this.doing = "Starting";
     return this.task.run(async () => {
-      const onProgress = (doing: string) => (this.doing = doing);
-      this.report = await rehearse(subject.id, subject.app !== null, seconds, onProgress);
+      const onProgress = new Channel<string>((doing) => (this.doing = doing));
+      this.report = await api.rehearse(subject.id, subject.app !== null, seconds, onProgress);
       if (!this.report)
         messages.succeed("The rehearsal is cancelled, and the settings are as they were.");
     });

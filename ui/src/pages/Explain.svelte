@@ -1,10 +1,11 @@
 <script lang="ts">
   import FolderOpen from "@lucide/svelte/icons/folder-open";
-  import * as api from "../api";
+  import { api } from "../api";
   import { Button, Card, Notice, Page, ProblemNotice, Sentence, Stats } from "../components";
   import WhereToFindDriver from "../guides/WhereToFindDriver.svelte";
   import { fileName } from "../lib/words";
   import CapabilityTable from "../parts/CapabilityTable.svelte";
+  import { STATUS } from "../parts/looks";
   import { explainer } from "../state/explainer.svelte";
 
   const { explanation, problem } = $derived(explainer.answer);
@@ -32,7 +33,12 @@
   <div class="stack" aria-live="polite">
     {#if explainer.file}<p class="muted">From <code>{fileName(explainer.file)}</code></p>{/if}
     <ProblemNotice {problem} />
-    {#if explanation?.assessments.length}
+    {#if explanation?.check}
+      {const { status, finding, remedy } = $derived(explanation.check)}
+      <Notice tone={STATUS[status].tone} title={finding}>
+        {#if remedy}<p><Sentence text={remedy} /></p>{/if}
+      </Notice>
+    {:else if explanation?.assessments.length}
       <Card>
         <Stats
           stats={[

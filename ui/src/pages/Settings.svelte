@@ -1,6 +1,6 @@
 <script lang="ts">
   import { getVersion } from "@tauri-apps/api/app";
-  import * as api from "../api";
+  import { api } from "../api";
   import { Button, Card, Checkbox, Field, Link, Page, ProblemNotice } from "../components";
   import { LINKS } from "../lib/links";
   import { messages } from "../lib/messages.svelte";
@@ -37,7 +37,7 @@
   lead="Where NX Ready finds handsets, and what to send when you ask for help."
 >
   <Card title="adb server">
-    {#if live.isDemo}
+    {#if live.snapshot.is_demo}
       <p class="muted">The demo uses no adb server. Leave the demo to change this.</p>
     {:else if replay}
       <p class="muted">A replay uses no adb server. Leave the replay to change this.</p>
@@ -84,8 +84,8 @@
       <p class="grow muted">
         Six simulated handsets, to see every step without touching a real one.
       </p>
-      <Button onclick={() => api.setDemo(!live.isDemo)}>
-        {live.isDemo ? "Leave the demo" : "Start the demo"}
+      <Button onclick={() => api.setDemo(!live.snapshot.is_demo)}>
+        {live.snapshot.is_demo ? "Leave the demo" : "Start the demo"}
       </Button>
     </div>
   </Card>

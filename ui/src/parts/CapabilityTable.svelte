@@ -3,8 +3,7 @@
   import type { Snippet } from "svelte";
   import type { Assessment } from "../bindings";
   import { Badge, Sentence } from "../components";
-  import { CAPABILITY } from "./looks";
-  import { GOAL_TITLE } from "./titles";
+  import { CAPABILITY, goalLabel } from "./looks";
 
   let { assessments, action }: { assessments: Assessment[]; action?: Snippet<[Assessment]> } =
     $props();
@@ -14,7 +13,7 @@
   <tbody>
     {#each assessments as assessment (assessment.goal)}
       <tr>
-        <th scope="row">{GOAL_TITLE[assessment.goal]}</th>
+        <th scope="row">{goalLabel(assessment.goal)}</th>
         <td><Badge look={CAPABILITY[assessment.capability]} /></td>
         <td class="reason muted" title="Requirements from: {assessment.source}">
           <Sentence text={assessment.reason} />

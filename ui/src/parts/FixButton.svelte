@@ -1,49 +1,36 @@
-<!-- @component A button that changes the handset, beside what it will change. -->
+<!-- @component The button for one of the engine's actions, beside what it will change. -->
 <script lang="ts">
-  import type { Snippet } from "svelte";
-  import * as api from "../api";
-  import type { Fix } from "../bindings";
+  import { api } from "../api";
+  import type { Check, Fix } from "../bindings";
   import { Button, ProblemNotice } from "../components";
   import { Task } from "../lib/task.svelte";
-  import { live, type Online } from "../state/live.svelte";
+  import { live } from "../state/live.svelte";
   import ChangeList from "./ChangeList.svelte";
   import StopCapture from "./StopCapture.svelte";
 
-  interface Props {
-    handset: Online;
-    /** With none, there is nothing to change and nothing is drawn. */
-    fix: Fix | undefined;
-    variant?: "primary" | "secondary";
-    /** In place of applying the fix and no more. */
-    apply?: () => Promise<unknown>;
-    children: Snippet;
-  }
-
-  let { handset, fix, variant = "primary", apply, children }: Props = $props();
+  let { fix, check, isMain }: { fix: Fix; check: Check; isMain?: boolean } = $props();
 
   const task = new Task({ inline: true });
   const id = $props.id();
-  const run = ({ action }: Fix) => task.run(apply ?? (() => api.applyFix(handset.id, action)));
+  const handset = $derived(live.handset);
 
   // A refusal also becomes its check's finding, and needs saying only once.
-  const shown = $derived(live.snapshot.steps.flatMap((step) => step.checks));
-  const isNews = $derived(!shown.some((check) => check.finding === task.problem?.message));
+  const isNews = $derived(task.problem?.kind !== "refused" || check.code !== `${check.id}.refused`);
 </script>
 
-{#if fix}
-  {const offered = $derived(fix)}
-  <div class="fix row">
-    <div class="grow" {id}><ChangeList changes={fix.changes} /></div>
+{#if handset}
+  {const target = $derived(handset)}
+  <div class={["row", { fix: fix.changes.length }]}>
+    {#if fix.changes.length}<div class="grow" {id}><ChangeList changes={fix.changes} /></div>{/if}
     <Button
-      variant={task.problem ? "secondary" : variant}
-      aria-describedby={id}
-      onclick={() => run(offered)}
-      {children}
-    />
+      variant={(isMain ?? check.status === "todo") && !task.problem ? "primary" : "secondary"}
+      aria-describedby={fix.changes.length ? id : undefined}
+      onclick={() => task.run(() => api.applyFix(target.id, fix.action))}
+    >
+      {fix.label}
+    </Button>
   </div>
-{/if}
-{#if isNews}
-  <ProblemNotice problem={task.problem} />
+  {#if isNews}<ProblemNotice problem={task.problem} />{/if}
   {#if task.problem?.kind === "busy" && !handset.busy}
     <div class="row"><StopCapture {handset} onstopped={() => (task.problem = null)} /></div>
   {/if}

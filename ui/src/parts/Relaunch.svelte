@@ -1,7 +1,7 @@
 <!-- @component The next round in one click: all that the goal needs, then a fresh start of the app. -->
 <script lang="ts">
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
-  import * as api from "../api";
+  import { api } from "../api";
   import { Button, Card, Checkbox } from "../components";
   import { live, type Online } from "../state/live.svelte";
   import ChangeList from "./ChangeList.svelte";
@@ -11,7 +11,7 @@
   let { handset, isMain = false }: { handset: Online; isMain?: boolean } = $props();
 
   const preferences = $derived(live.snapshot.preferences);
-  const fix = $derived(live.fix("prepare"));
+  const fix = $derived(handset.fixes.find(({ action }) => action.kind === "prepare"));
   let hasRun = $state(false);
 
   async function run() {

@@ -1,7 +1,7 @@
 <!-- @component Hands on what was checked, for these handsets or, with none, the whole Bench. -->
 <script lang="ts">
   import FileText from "@lucide/svelte/icons/file-text";
-  import * as api from "../api";
+  import { api } from "../api";
   import { Button, CopyButton, Dialog } from "../components";
   import { messages } from "../lib/messages.svelte";
   import { count } from "../lib/words";

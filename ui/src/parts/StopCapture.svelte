@@ -1,5 +1,5 @@
 <script lang="ts">
-  import * as api from "../api";
+  import { api } from "../api";
   import { ConfirmButton } from "../components";
   import type { Online } from "../state/live.svelte";
 

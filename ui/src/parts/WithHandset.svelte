@@ -10,7 +10,6 @@
 
   let { children }: { children: Snippet<[Online]> } = $props();
 
-  const obstacle = $derived(live.check("connection") ?? live.check("adb"));
   // Children keep the last handset, so work that ends after an unplug can still read it.
   let last: Online | undefined;
   const handset = $derived.by(() => {
@@ -23,7 +22,7 @@
   {#key handset.id}{@render children(handset)}{/key}
 {:else}
   <EmptyState icon={live.snapshot.chosen ? Unplug : Smartphone} title="Waiting for a handset">
-    {#if obstacle}<Sentence text={obstacle.finding} />{/if}
+    {#if live.obstacle}<Sentence text={live.obstacle.finding} />{/if}
     This page fills in by itself once one is ready.
     {#snippet actions()}
       <Button variant="primary" onclick={() => navigation.go("connect")}>Connect a device</Button>

@@ -8,7 +8,8 @@ import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
 import CircleX from "@lucide/svelte/icons/circle-x";
 import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
 import Unplug from "@lucide/svelte/icons/unplug";
-import type { Capability, Outcome, StepStatus, Task, Verdict } from "../bindings";
+import { GOALS, OUTCOME_LABEL, STATUS_LABEL, VERDICT_LABEL } from "../bindings";
+import type { Capability, Goal, StepStatus, Task } from "../bindings";
 import { Spinner, type Look } from "../components";
 
 const good = (word: string): Look => ({ word, icon: CircleCheck, tone: "good" });
@@ -17,49 +18,64 @@ const caution = (word: string): Look => ({ word, icon: TriangleAlert, tone: "cau
 const bad = (word: string): Look => ({ word, icon: CircleX, tone: "bad" });
 const idle = (word: string): Look => ({ word, icon: CircleDashed, tone: "neutral" });
 const working = (word: string): Look => ({ word, icon: Spinner, tone: "neutral" });
+const unknown = (word: string): Look => ({ word, icon: CircleQuestionMark, tone: "caution" });
 
-const UNKNOWN: Look = { word: "Unknown", icon: CircleQuestionMark, tone: "caution" };
 export const CHECKING = working("Checking");
 export const CURRENT = pending("Current");
 export const DAMAGED = bad("Damaged");
 export const ONLINE = good("Connected");
 export const DISCONNECTED: Look = { word: "Not connected", icon: Unplug, tone: "neutral" };
 
+type Style = (word: string) => Look;
+
+/** Gives each of the engine's labels its style. */
+function styled<Key extends string>(labels: Record<Key, string>, styles: Record<Key, Style>) {
+  const keys = Object.keys(styles) as Key[];
+  return Object.fromEntries(keys.map((key) => [key, styles[key](labels[key])])) as Record<
+    Key,
+    Look
+  >;
+}
+
 export const STATUS: Record<StepStatus, Look> = {
   checking: CHECKING,
   waiting: idle("Waiting"),
-  pass: good("Passed"),
-  warn: caution("Warning"),
-  todo: pending("To do"),
-  fail: bad("Blocked"),
-  unknown: UNKNOWN,
-  skip: idle("Skipped"),
+  ...styled(STATUS_LABEL, {
+    pass: good,
+    warn: caution,
+    todo: pending,
+    fail: bad,
+    unknown,
+    skip: idle,
+  }),
 };
 
-export const VERDICT: Record<Verdict, Look> = {
-  ready: good("Ready"),
-  preparable: pending("To prepare"),
-  unknown: UNKNOWN,
-  blocked: bad("Blocked"),
-};
+export const VERDICT = styled(VERDICT_LABEL, {
+  ready: good,
+  preparable: pending,
+  unknown,
+  blocked: bad,
+});
+
+export const goalLabel = (goal: Goal) => GOALS.find(({ value }) => value === goal)?.label;
 
 export const CAPABILITY: Record<Capability, Look> = {
   yes: good("Yes"),
   no: { word: "No", icon: Ban, tone: "bad" },
-  unknown: UNKNOWN,
+  unknown: unknown("Unknown"),
 };
 
-export const OUTCOME: Record<Outcome, Look> = {
-  planned: idle("Planned"),
-  open: pending("Changed"),
-  restored: good("Restored"),
-  already: good("Already back"),
-  rebooted: good("Reset by a restart"),
-  conflict: caution("Conflict"),
-  kept: idle("Kept"),
-  busy: caution("Capture running"),
-  refused: bad("Refused"),
-};
+export const OUTCOME = styled(OUTCOME_LABEL, {
+  planned: idle,
+  open: pending,
+  restored: good,
+  already: good,
+  rebooted: good,
+  conflict: caution,
+  kept: idle,
+  busy: caution,
+  refused: bad,
+});
 
 export const TASK: Record<Task["kind"], Look> = {
   changing: working("Preparing"),

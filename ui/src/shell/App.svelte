@@ -1,5 +1,5 @@
 <script lang="ts">
-  import * as api from "../api";
+  import { api } from "../api";
   import { messages } from "../lib/messages.svelte";
   import { PAGES } from "../pages";
   import { live } from "../state/live.svelte";
@@ -40,7 +40,7 @@
     <Header />
   </header>
   <main>
-    {#key `${navigation.place} ${live.isDemo} ${live.snapshot.replay?.at}`}
+    {#key `${navigation.place} ${live.snapshot.is_demo} ${live.snapshot.replay?.at}`}
       {#if view}<StepPage {view} />{:else if page}<page.body />{/if}
     {/key}
   </main>

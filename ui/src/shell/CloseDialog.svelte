@@ -1,7 +1,8 @@
 <!-- @component Asks what to do with open changes when the user closes the window. -->
 <script lang="ts">
   import { onMount } from "svelte";
-  import * as api from "../api";
+  import { api } from "../api";
+  import { events } from "../bindings";
   import { Button, Dialog, ProblemNotice } from "../components";
   import { Task } from "../lib/task.svelte";
   import HandsetChanges from "../parts/HandsetChanges.svelte";
@@ -11,20 +12,14 @@
   const rows = $derived(live.snapshot.handsets.filter(({ id }) => ids.includes(id)));
   const task = new Task({ inline: true });
 
-  onMount(() => void api.onCloseRequested((unrestored) => (ids = unrestored)));
+  onMount(() => void events.closeRequested.listen(({ payload }) => (ids = payload)));
 
   function cancel() {
     [ids, task.problem] = [[], null];
   }
 
   async function restoreAndClose() {
-    await Promise.all(ids.map((id) => api.restoreSettings(id)));
-    if (!(await api.areRestored(ids))) {
-      throw {
-        message: "Some changes are still open.",
-        remedy: "Cancel, and settle them in step 8.",
-      };
-    }
+    await api.doOnEach("Restore", ids, false);
     await api.quit();
   }
 

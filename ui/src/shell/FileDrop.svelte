@@ -3,7 +3,7 @@
   import FileDown from "@lucide/svelte/icons/file-down";
   import { getCurrentWebview } from "@tauri-apps/api/webview";
   import { onMount } from "svelte";
-  import * as api from "../api";
+  import { api } from "../api";
   import { EmptyState } from "../components";
   import { Task } from "../lib/task.svelte";
   import { fileName } from "../lib/words";

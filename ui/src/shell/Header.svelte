@@ -1,21 +1,16 @@
 <script lang="ts">
   import Undo2 from "@lucide/svelte/icons/undo-2";
-  import * as api from "../api";
-  import type { Goal, HandsetRow } from "../bindings";
+  import { api } from "../api";
+  import { GOALS, type HandsetRow } from "../bindings";
   import { Button, Select } from "../components";
   import { settingValue } from "../lib/words";
-  import { GOAL_TITLE } from "../parts/titles";
   import { live } from "../state/live.svelte";
   import { navigation } from "../state/navigation.svelte";
 
   /** Stands in the list for the chosen handset while it is away. No id is blank. */
   const AWAY = "";
-  const GOALS = Object.entries(GOAL_TITLE).map(([value, label]) => ({
-    value: value as Goal,
-    label,
-  }));
 
-  const { chosen, handsets, absent, preferences } = $derived(live.snapshot);
+  const { chosen, handsets, preferences } = $derived(live.snapshot);
 
   function label({ id, name }: HandsetRow): string {
     const hasNamesake = handsets.some((other) => other.name === name && other.id !== id);
@@ -26,9 +21,7 @@
     ...handsets.map((row) => ({ value: row.id, label: label(row) })),
   ]);
 
-  const row = $derived(handsets.find(({ id }) => id === chosen?.id));
-  const remembered = $derived(absent.find(({ serial }) => serial === preferences.handset?.serial));
-  const open = $derived(row?.open_changes ?? remembered?.changes ?? []);
+  const open = $derived(chosen?.open_changes ?? []);
   const plan = $derived(
     open.map(
       ({ name, written, before }) =>
@@ -36,11 +29,10 @@
     ),
   );
 
-  /** Someone else's changes, and a damaged record, are shown first rather than acted on. */
   async function restore() {
     await navigation.go("restore");
-    if (row && open.length && !row.is_someone_elses && !row.is_journal_damaged) {
-      await api.restoreSettings(row.id);
+    if (chosen?.id && open.length && chosen.may_restore_unseen) {
+      await api.restoreSettings(chosen.id, "ask", null);
     }
   }
 </script>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import FlaskConical from "@lucide/svelte/icons/flask-conical";
   import Rewind from "@lucide/svelte/icons/rewind";
-  import * as api from "../api";
+  import { api } from "../api";
   import { moment } from "../lib/words";
   import { live } from "../state/live.svelte";
 
@@ -18,9 +18,9 @@
         replay.at,
       )}.
     </p>
-    <button onclick={api.leaveReplay}>Leave the replay</button>
+    <button onclick={() => api.setDemo(false)}>Leave the replay</button>
   </div>
-{:else if live.isDemo}
+{:else if live.snapshot.is_demo}
   <div class="row small">
     <FlaskConical size={14} />
     <p class="grow">

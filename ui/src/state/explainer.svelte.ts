@@ -1,6 +1,6 @@
 // What the Explain page was last given. It is kept here because a file can be dropped on any page.
 
-import * as api from "../api";
+import { api } from "../api";
 import type { Explanation } from "../bindings";
 import { toTrouble, type Trouble } from "../lib/trouble";
 

@@ -1,6 +1,6 @@
 // The last install. It is kept here because an APK can be dropped on any page.
 
-import * as api from "../api";
+import { api } from "../api";
 import type { InstallReport } from "../bindings";
 import { Task } from "../lib/task.svelte";
 

@@ -1,28 +1,29 @@
 // The engine's latest snapshot. Pages read it and never change it.
 
-import * as api from "../api";
-import type { Check, CheckId, Chosen, Fix, FixAction, Snapshot } from "../bindings";
+import { api } from "../api";
+import { events, type Card, type Chosen, type Preferences, type Snapshot } from "../bindings";
 
 /** The chosen handset while it takes commands. */
 export type Online = Chosen & { id: string };
 
+/** A preference may be missing from a file, but never from a snapshot. */
+type Whole = Snapshot & { preferences: Required<Preferences> };
+
 class Live {
-  #snapshot = $state.raw<Snapshot>();
-  isDemo = $state(false);
+  #snapshot = $state.raw<Whole>();
 
   /** Resolves with the first snapshot. Nothing is drawn before that. */
   start(): Promise<void> {
     return new Promise((started, failed) => {
-      const draw = (snapshot: Snapshot, isDemo: boolean) => {
-        this.#snapshot = snapshot;
-        this.isDemo = isDemo;
+      const listening = events.redraw.listen(({ payload }) => {
+        this.#snapshot = payload as Whole;
         started();
-      };
-      api.onSnapshot(draw).catch(failed);
+      });
+      listening.then(() => api.requestSnapshot()).catch(failed);
     });
   }
 
-  get snapshot(): Snapshot {
+  get snapshot(): Whole {
     if (!this.#snapshot) throw new Error("A page was drawn before the first snapshot");
     return this.#snapshot;
   }
@@ -32,13 +33,9 @@ class Live {
     return chosen?.id && chosen.is_online ? { ...chosen, id: chosen.id } : null;
   }
 
-  check(id: CheckId): Check | undefined {
-    return this.snapshot.steps.flatMap((step) => step.checks).find((check) => check.id === id);
-  }
-
-  /** What a button would write. There is none if it would write nothing. */
-  fix(kind: FixAction["kind"]): Fix | undefined {
-    return this.handset?.fixes.find((fix) => fix.action.kind === kind);
+  /** Why there is no handset to work with, while there is none. */
+  get obstacle(): Card | undefined {
+    return this.snapshot.steps.find(({ step }) => step === "connect")?.cards[0];
   }
 }
 

@@ -1,11 +1,11 @@
 <script lang="ts">
   import ExternalLink from "@lucide/svelte/icons/external-link";
-  import * as api from "../api";
+  import { api } from "../api";
   import { Button, Card, CopyButton, Notice, Sentence } from "../components";
   import ReadingACapture from "../guides/ReadingACapture.svelte";
   import { messages } from "../lib/messages.svelte";
   import Rehearse from "../measuring/Rehearse.svelte";
-  import KeepAwake from "../parts/KeepAwake.svelte";
+  import Checks from "../parts/Checks.svelte";
   import Relaunch from "../parts/Relaunch.svelte";
   import ReportButton from "../parts/ReportButton.svelte";
   import { live, type Online } from "../state/live.svelte";
@@ -13,11 +13,8 @@
 
   let { handset }: { handset: Online } = $props();
 
-  const { handsets, steps, streamline, preferences } = $derived(live.snapshot);
+  const { steps, streamline, preferences } = $derived(live.snapshot);
   const sheet = $derived(handset.capture);
-  const launch = $derived(handset.workload.last_launch);
-  const row = $derived(handsets.find(({ id }) => id === handset.id));
-  const reasonStep = $derived(steps.find(({ step }) => step === row?.reason_step));
 
   const picks = $derived(
     [
@@ -46,29 +43,21 @@
   }
 </script>
 
-{#if launch?.running === false}
-  <Notice tone="bad" title="Not ready to capture yet">
-    <p><Sentence text={launch.finding} /></p>
-    {#snippet actions()}
-      <Button onclick={() => navigation.go("workload")}>Go to step 5</Button>
-    {/snippet}
-  </Notice>
-{:else if handset.verdict === "ready"}
-  {#if sheet.package}<Notice tone="good" title="{handset.name} is ready to capture" />{/if}
-{:else if handset.verdict && row?.reason}
+{#if handset.obstacle}
+  {const { status, finding, step } = $derived(handset.obstacle)}
   <Notice
-    tone={handset.verdict === "blocked" ? "bad" : "caution"}
-    title={handset.verdict === "unknown" ? "A capture may not work" : "Not ready to capture yet"}
+    tone={status === "fail" ? "bad" : "caution"}
+    title={status === "unknown" ? "A capture may not work" : "Not ready to capture yet"}
   >
-    <p><Sentence text={row.reason.finding} /></p>
+    <p><Sentence text={finding} /></p>
     {#snippet actions()}
-      {#if reasonStep}
-        <Button onclick={() => navigation.go(reasonStep.step)}>
-          Go to step {steps.indexOf(reasonStep) + 1}
-        </Button>
-      {/if}
+      <Button onclick={() => navigation.go(step)}>
+        Go to step {steps.findIndex((view) => view.step === step) + 1}
+      </Button>
     {/snippet}
   </Notice>
+{:else if handset.verdict && sheet.package}
+  <Notice tone="good" title="{handset.name} is ready to capture" />
 {/if}
 
 <Relaunch {handset} isMain />
@@ -114,7 +103,7 @@
 </Card>
 
 {#if sheet.package && sheet.timeline_counter}<Rehearse {handset} app={sheet.package} />{/if}
-<KeepAwake {handset} />
+<Checks />
 <ReadingACapture goal={preferences.goal} />
 
 <style>

@@ -1,11 +1,11 @@
 <script lang="ts">
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
-  import * as api from "../api";
+  import { api } from "../api";
   import type { GpuSource } from "../bindings";
   import { Button, Card, Stats } from "../components";
   import CapabilityTable from "../parts/CapabilityTable.svelte";
-  import CheckCard from "../parts/CheckCard.svelte";
-  import { GOAL_TITLE } from "../parts/titles";
+  import Checks from "../parts/Checks.svelte";
+  import { goalLabel } from "../parts/looks";
   import { live, type Online } from "../state/live.svelte";
 
   let { handset }: { handset: Online } = $props();
@@ -18,8 +18,7 @@
   const goal = $derived(live.snapshot.preferences.goal);
 </script>
 
-<CheckCard id="gpu" />
-<CheckCard id="driver" />
+<Checks without="change_goal" />
 
 {#if handset.graphics}
   {const { gpu, ddk, source, assessments, capabilities } = $derived(handset.graphics)}
@@ -42,7 +41,7 @@
       {#snippet action(other)}
         {#if capabilities[goal] !== "yes" && other.capability === "yes"}
           <Button
-            aria-label="Make this the goal: {GOAL_TITLE[other.goal]}"
+            aria-label="Make this the goal: {goalLabel(other.goal)}"
             onclick={() => api.choose({ kind: "goal", value: other.goal })}
           >
             Make this the goal

@@ -8,7 +8,8 @@
 
   let { step }: { step: Step } = $props();
 
-  const { absent, problems } = $derived(live.snapshot);
+  const { problems } = $derived(live.snapshot);
+  const absent = $derived(live.snapshot.absent.filter(({ backup }) => backup));
   const journal = $derived(live.handset?.journal);
 </script>
 

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import * as api from "../api";
-  import type { Mode } from "../bindings";
+  import { api } from "../api";
+  import type { Check, Mode } from "../bindings";
   import { Badge, Button, Choice, Notice } from "../components";
-  import CheckCard from "../parts/CheckCard.svelte";
+  import Checks from "../parts/Checks.svelte";
   import FixButton from "../parts/FixButton.svelte";
   import { CURRENT } from "../parts/looks";
   import Relaunch from "../parts/Relaunch.svelte";
@@ -33,11 +33,10 @@
   const fix = $derived(
     handset.fixes.find(({ action }) => action.kind === "set_mode" && action.mode === wanted),
   );
-  const apply = () => api.toggleNxStatistics(handset.id, wanted);
 </script>
 
-<CheckCard id="statistics">
-  {#if live.check("statistics")?.status !== "skip"}
+{#snippet statistics(check: Check)}
+  {#if check.status !== "skip"}
     <div class="stack tight" role="radiogroup" aria-label="Statistics mode">
       {#each MODES as { mode, title, detail } (mode)}
         <Choice
@@ -51,7 +50,7 @@
         </Choice>
       {/each}
     </div>
-    <FixButton {handset} {fix} {apply}>Set mode {wanted}</FixButton>
+    {#if fix}<FixButton {fix} {check} isMain />{/if}
   {/if}
   {#if handset.workload.needs_restart}
     <Notice tone="caution" title="The app is still running with the old mode">
@@ -61,12 +60,7 @@
       {/snippet}
     </Notice>
   {/if}
-</CheckCard>
+{/snippet}
 
-<CheckCard id="layers">
-  <FixButton {handset} fix={live.fix("clear_layers")} variant="secondary">
-    Set layers aside
-  </FixButton>
-</CheckCard>
-
+<Checks extras={{ statistics }} without="set_mode" />
 <Relaunch {handset} />

@@ -1,9 +1,9 @@
 <script lang="ts">
   import FolderOpen from "@lucide/svelte/icons/folder-open";
-  import * as api from "../api";
+  import { api } from "../api";
   import { Button, Choice } from "../components";
   import InstallStreamline from "../guides/InstallStreamline.svelte";
-  import CheckCard from "../parts/CheckCard.svelte";
+  import Checks from "../parts/Checks.svelte";
   import { live } from "../state/live.svelte";
 
   const { streamline: installs, system } = $derived(live.snapshot);
@@ -11,7 +11,7 @@
 
 {#snippet install()}<InstallStreamline {system} />{/snippet}
 
-<CheckCard id="streamline" guide={!installs.length && install}>
+{#snippet streamline()}
   {#if installs.length > 1}
     <div class="stack tight" role="radiogroup" aria-label="Streamline installs">
       {#each installs as { folder, version }, index (folder)}
@@ -28,4 +28,6 @@
   <div class="row">
     <Button icon={FolderOpen} onclick={api.pickStreamline}>Choose its folder…</Button>
   </div>
-</CheckCard>
+{/snippet}
+
+<Checks guides={{ "streamline.missing": install }} extras={{ streamline }} />

@@ -1,53 +1,18 @@
-//! The command line as a whole, and the options that every command takes.
+//! The options that every command takes, and the parsers that commands share.
 
 use std::{ffi::OsString, path::PathBuf, str::FromStr, time::Duration};
 
-use clap::{
-    CommandFactory, FromArgMatches, Parser,
-    builder::{PossibleValuesParser, StringValueParser, TypedValueParser},
-};
-use nxready_core::Error;
+use clap::builder::{PossibleValuesParser, StringValueParser, TypedValueParser};
+use nxready_core::{Error, Exit};
 
-use crate::{commands::Command, exit::Exit, files::NamedFiles, output::Output};
+use crate::output::Output;
 
 const DAY: Duration = Duration::from_secs(86_400);
-const AFTER_HELP: &str = "\
-A first session:
-  nxready check -p com.example.game      see what the handset lacks; changes nothing
-  nxready prepare -p com.example.game    switch on what Streamline needs
-  nxready restore                        put everything back
-
-No handset at hand? Add --demo.
-
-Exit codes: 0 ready or done, 1 blocked or refused, 2 wrong call, 3 could not tell, 4 only prepare is left.";
-
-/// Gets an Android handset ready for profiling neural accelerator (NX) work with Arm Streamline,
-/// and puts its settings back.
-#[derive(Debug, Parser)]
-#[command(name = "nxready", bin_name = "nxready", version, max_term_width = 100, after_help = AFTER_HELP)]
-pub struct Cli {
-    #[command(flatten)]
-    pub global: Global,
-    #[command(subcommand)]
-    pub command: Command,
-    #[arg(skip)]
-    pub files: NamedFiles,
-}
-
-impl Cli {
-    pub fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
-        let matches = Self::command().try_get_matches_from(arguments)?;
-        Ok(Self {
-            files: NamedFiles::of(&matches),
-            ..Self::from_arg_matches(&matches)?
-        })
-    }
-}
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Options for every command")]
 pub struct Global {
-    /// The handset: adb's serial, or an id from `nxready devices` [default: ANDROID_SERIAL, or the only one]
+    /// The handset: adb's serial, its own, or an id from `nxready devices` [default: ANDROID_SERIAL, or the only one]
     #[arg(short, long, global = true, value_parser = StringValueParser::new().map(serial))]
     pub serial: Option<String>,
     /// Print one JSON object instead of text
@@ -59,7 +24,7 @@ pub struct Global {
     /// Use the handsets recorded in a support bundle instead of adb; read-only
     #[arg(long, global = true, value_name = "BUNDLE")]
     pub replay: Option<PathBuf>,
-    /// How long to wait for each command sent to a handset
+    /// How long to wait for each command sent to a handset, up to a day
     #[arg(long, global = true, value_name = "SECONDS", default_value = "15", value_parser = seconds_up_to(DAY))]
     pub timeout: Duration,
     /// Show each command sent to a handset, and its reply
@@ -75,7 +40,7 @@ pub fn serial(text: String) -> String {
 /// One of `words`, which help and completions list, read by the engine's own parser.
 pub fn parsed<T>(words: impl Into<PossibleValuesParser>) -> impl TypedValueParser<Value = T>
 where
-    T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
+    T: FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
 {
     words.into().try_map(|word| word.parse())
 }
@@ -114,35 +79,5 @@ pub fn report(outcome: &clap::Error, output: &Output) -> Exit {
         ));
     }
     let _ = outcome.print();
-    Exit(outcome.exit_code())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_definition_is_consistent() {
-        Cli::command().debug_assert();
-    }
-
-    #[test]
-    fn the_reference_has_every_command_and_option() {
-        const PAGE: &str = include_str!("../../../../docs/commands.md");
-        let cli = Cli::command();
-        let commands = || {
-            cli.get_subcommands()
-                .filter(|command| !command.is_hide_set())
-        };
-        let headings = commands().map(|command| format!("### `{}`", command.get_name()));
-        let arguments = commands()
-            .chain([&cli])
-            .flat_map(clap::Command::get_arguments);
-        let options = arguments.filter_map(|argument| Some(format!("--{}", argument.get_long()?)));
-        let missing: Vec<_> = headings
-            .chain(options)
-            .filter(|name| !PAGE.contains(name))
-            .collect();
-        assert!(missing.is_empty(), "docs/commands.md lacks {missing:?}");
-    }
+    Exit::PassedOn(outcome.exit_code())
 }

@@ -6,23 +6,24 @@ use std::{
     io::{self, IsTerminal},
 };
 
-use nxready_core::{host::HostSystem, workflow::Engine};
+use nxready_core::{Exit, host::HostSystem, workflow::Engine};
 use tokio::{process::Command, time::sleep};
 
 use crate::{
-    exit::Exit,
     family::Family,
     signals::{Signal, Signals, exit_of},
 };
 
 /// Gives the command's exit code. Like a shell, gives 127 or 126 if it could not be started.
 pub async fn run(words: &[OsString], engine: &Engine, serial: &str, signals: &mut Signals) -> Exit {
-    let environment = engine.environment(engine.streamline_installs().await.first());
+    let environment = engine
+        .host()
+        .environment(engine.host().streamline_installs().await.first());
     if let Some(signal) = signals.received() {
         return signal.exit();
     }
     let Some((program, arguments)) = words.split_first() else {
-        return Exit::DONE;
+        return Exit::Done;
     };
     let mut command = Command::from(environment.command(program));
     command.args(arguments).env("ANDROID_SERIAL", serial);
@@ -30,7 +31,7 @@ pub async fn run(words: &[OsString], engine: &Engine, serial: &str, signals: &mu
         .await
         .unwrap_or_else(|error| {
             log::error!("Could not run {}: {error}.", program.display());
-            Exit(if error.kind() == io::ErrorKind::NotFound {
+            Exit::PassedOn(if error.kind() == io::ErrorKind::NotFound {
                 127
             } else {
                 126

@@ -1,7 +1,7 @@
 //! How the engine's results look on a page, where more than one command shows them.
 
 use nxready_core::{
-    Error,
+    Action, Error, Remedy,
     checks::{Check, Status, Verdict},
     journal::{Change, Damage, Outcome, Stamp, describe},
     mali::Goal,
@@ -22,20 +22,26 @@ pub fn checks<'a>(page: &mut Page, checks: impl IntoIterator<Item = &'a Check>) 
             check.status,
             check.id.title(),
             &check.finding,
-            check.remedy.as_deref(),
+            check.remedy.clone(),
         );
     }
 }
 
-pub fn finding(page: &mut Page, status: Status, label: &str, finding: &str, remedy: Option<&str>) {
+pub fn finding(
+    page: &mut Page,
+    status: Status,
+    label: &str,
+    finding: &str,
+    remedy: Option<Remedy>,
+) {
     page.item(status, label, finding);
     if let Some(remedy) = remedy {
-        page.remedy(remedy);
+        page.remedy(&remedy);
     }
 }
 
 /// The finding of something that either worked or did not.
-pub fn outcome(page: &mut Page, has_worked: bool, label: &str, text: &str, remedy: Option<&str>) {
+pub fn outcome(page: &mut Page, has_worked: bool, label: &str, text: &str, remedy: Option<Remedy>) {
     let status = if has_worked {
         Status::Pass
     } else {
@@ -55,17 +61,9 @@ pub fn handset(page: &mut Page, report: &HandsetReport, is_brief: bool) {
         .iter()
         .filter(|check| !is_brief || check.status > Status::Pass);
     checks(page, shown);
-    // A refused write is in its check already.
-    let is_news = |error: &&Error| {
-        report
-            .checks
-            .iter()
-            .all(|check| check.finding != error.message)
-    };
-    troubles(page, &report.damage, report.error.as_ref().filter(is_news));
-    for warning in &report.warnings {
-        page.item(Status::Warn, "Warning", warning);
-    }
+    let error = report.error.as_ref().filter(|_| !report.is_error_in_checks);
+    troubles(page, &report.damage, error);
+    page.warnings(&report.warnings);
     if !is_brief && !report.changes.is_empty() {
         page.heading("Changes");
     }
@@ -79,25 +77,22 @@ pub fn troubles(page: &mut Page, damage: &[Damage], error: Option<&Error>) {
             Status::Fail,
             "Journal",
             &damage.finding,
-            Some(&damage.remedy),
+            Some(damage.remedy.clone()),
         );
     }
-    if let Some(error) = error.filter(|error| damage.iter().all(|d| d.finding != error.message)) {
+    if let Some(error) = error {
         let status = if error.kind.is_out_of_reach() {
             Status::Unknown
         } else {
             Status::Fail
         };
-        finding(page, status, "Stopped", &error.message, Some(&error.remedy));
-    }
-}
-
-pub fn verdict(verdict: Verdict) -> (Status, &'static str) {
-    match verdict {
-        Verdict::Ready => (Status::Pass, "Ready"),
-        Verdict::Preparable => (Status::Todo, "Preparable"),
-        Verdict::Unknown => (Status::Unknown, "Unknown"),
-        Verdict::Blocked => (Status::Fail, "Blocked"),
+        finding(
+            page,
+            status,
+            "Stopped",
+            &error.message,
+            Some(error.remedy.clone()),
+        );
     }
 }
 
@@ -120,10 +115,13 @@ pub fn conclusion(page: &mut Page, report: &HandsetReport, goal: Goal) {
         );
         return;
     }
-    let (title, (status, word)) = (goal.title(), verdict(report.verdict));
+    let title = goal.title();
     let text = match report.verdict {
         Verdict::Ready => format!("the handset is set for Streamline to capture {title}."),
-        Verdict::Preparable => format!("for {title}, all that is left is `nxready prepare`."),
+        Verdict::Preparable => format!(
+            "for {title}, all that is left is `{}`.",
+            page.command(Action::Prepare)
+        ),
         Verdict::Unknown => format!(
             "could not tell whether Streamline can capture {title}. See the lines marked [?]."
         ),
@@ -131,60 +129,44 @@ pub fn conclusion(page: &mut Page, report: &HandsetReport, goal: Goal) {
             format!("Streamline cannot capture {title} as things stand. See the lines marked [✗].")
         }
     };
-    page.conclusion(status, word, &text);
+    page.conclusion(report.verdict.status(), &report.verdict.to_string(), &text);
 }
 
 pub fn changes(page: &mut Page, changes: &[Change], opened: Option<&Stamp>) {
     for change in changes {
         let [before, written, present] =
             [&change.before, &change.written, &change.present].map(describe);
-        let (status, label, story) = match change.outcome {
-            Outcome::Planned if change.by.is_none() => (
-                Status::Todo,
-                "Planned",
-                format!("would go from {before} to {written}"),
-            ),
-            Outcome::Planned => (
-                Status::Todo,
-                "Planned",
-                format!("would go back to {before}"),
-            ),
+        let (status, story) = match change.outcome {
+            Outcome::Planned if change.by.is_none() => {
+                (Status::Todo, format!("would go from {before} to {written}"))
+            }
+            Outcome::Planned => (Status::Todo, format!("would go back to {before}")),
             Outcome::Open => (
                 Status::Warn,
-                "Changed",
                 format!("was {before}, and NX Ready made it {written}"),
             ),
-            Outcome::Restored => (Status::Pass, "Restored", format!("is {before} again")),
-            Outcome::Already => (Status::Pass, "Already back", format!("is {before}")),
+            Outcome::Restored => (Status::Pass, format!("is {before} again")),
+            Outcome::Already => (Status::Pass, format!("is {before}")),
             Outcome::Rebooted => (
                 Status::Pass,
-                "Reset",
                 format!("is no longer {written}, as the handset restarted"),
             ),
             Outcome::Kept => (
                 Status::Skip,
-                "Kept",
                 format!("is left as it is; it was {before} at first"),
             ),
             Outcome::Conflict => (
                 Status::Fail,
-                "Conflict",
                 format!("was {before}, NX Ready made it {written}, and it is now {present}"),
             ),
-            Outcome::Busy => (
-                Status::Fail,
-                "In use",
-                format!("is not back to {before} yet"),
-            ),
-            Outcome::Refused => (Status::Fail, "Refused", format!("is not back to {before}")),
+            Outcome::Busy => (Status::Fail, format!("is not back to {before} yet")),
+            Outcome::Refused => (Status::Fail, format!("is not back to {before}")),
         };
-        finding(
-            page,
-            status,
-            label,
-            &format!("{} {story}.", change.name),
-            change.reason.as_deref(),
+        let (label, text) = (
+            change.outcome.to_string(),
+            format!("{} {story}.", change.name),
         );
+        finding(page, status, &label, &text, change.reason.clone());
     }
     if let Some(Stamp { author, at }) =
         opened.filter(|_| changes.iter().any(|c| c.outcome.is_open()))

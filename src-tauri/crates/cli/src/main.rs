@@ -3,19 +3,18 @@
 mod args;
 mod child;
 mod commands;
+mod context;
 mod draw;
-mod exit;
 mod family;
 mod files;
 mod output;
-mod session;
 mod signals;
 
 use std::{env, io, process};
 
-use nxready_core::{Error, ErrorKind};
+use nxready_core::{Error, ErrorKind, Exit};
 
-use crate::{args::Cli, exit::Exit, output::Output};
+use crate::{commands::Cli, output::Output};
 
 #[tokio::main]
 async fn main() {
@@ -28,12 +27,12 @@ async fn main() {
                 .await
                 .unwrap_or_else(|error| {
                     output.error(&error);
-                    Exit::from(&error)
+                    error.kind.exit()
                 })
         }
         Err(wrong_call) => args::report(&wrong_call, &output),
     };
-    process::exit(unless_output_was_lost(exit, &output).0);
+    process::exit(unless_output_was_lost(exit, &output).code());
 }
 
 /// `nxready devices | head -1` is no failure, but a result lost to a full disk is.
@@ -45,11 +44,7 @@ fn unless_output_was_lost(exit: Exit, output: &Output) -> Exit {
                 format!("Could not print the result: {cause}."),
                 "Send it somewhere else, or free some disk space.",
             ));
-            if exit == Exit::DONE {
-                Exit::FAILED
-            } else {
-                exit
-            }
+            if exit.code() == 0 { Exit::Failed } else { exit }
         }
         _ => exit,
     }

@@ -6,10 +6,8 @@ use futures_util::{
     FutureExt, StreamExt,
     stream::{self, BoxStream, SelectAll},
 };
-use nxready_core::{Error, ErrorKind, host::HostSystem};
+use nxready_core::{Error, ErrorKind, Exit, host::HostSystem};
 use tokio_util::sync::CancellationToken;
-
-use crate::exit::Exit;
 
 /// With its number on Unix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -100,7 +98,7 @@ impl Signals {
 impl Signal {
     /// What a shell reports for a program that this signal ended.
     pub fn exit(self) -> Exit {
-        Exit(128 + self as i32)
+        Exit::PassedOn(128 + self as i32)
     }
 
     /// How long a command has to end after this signal, so that there is time left to set back.
@@ -147,9 +145,9 @@ fn is_under_nohup() -> bool {
 pub fn exit_of(status: ExitStatus) -> Exit {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return Exit(128 + signal);
+        return Exit::PassedOn(128 + signal);
     }
-    status.code().map_or(Exit::FAILED, Exit)
+    status.code().map_or(Exit::Failed, Exit::PassedOn)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 pub use crate::host::Tool;
 use crate::{
@@ -25,7 +25,7 @@ pub struct Subject {
     pub app: Option<Option<RunAs>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct ToolAdvice {
     pub tool: Tool,
     /// The worst of the conditions, or `skip` for a tool that needs no handset.
@@ -36,7 +36,7 @@ pub struct ToolAdvice {
     pub can_open: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct ToolCondition {
     pub status: Status,
     pub finding: String,

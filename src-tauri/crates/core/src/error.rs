@@ -4,26 +4,30 @@ use std::{io, path::Path};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
-use crate::text::{first_line, uncoloured};
+use crate::{
+    Exit, Remedy,
+    text::{first_line, uncoloured},
+};
 
 /// How a replay's server refuses whatever the bundle has no reply to.
 pub(crate) const NOT_RECORDED: &str = "it is not in the bundle";
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Type, JsonSchema)]
 #[error("{message}")]
-#[ts(rename = "EngineError")]
+#[serde(rename = "EngineError")]
+#[schemars(rename = "Error")]
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
-    pub remedy: String,
+    pub remedy: Remedy,
 }
 
 /// Scripts read these names from JSON: add to them, never rename.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorKind {
     /// A wrong call, or input that makes no sense.
@@ -52,17 +56,19 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
-    pub fn exit_code(self) -> u8 {
+    pub fn exit(self) -> Exit {
         match self {
-            Self::Blocked | Self::Refused | Self::Busy | Self::DamagedJournal | Self::Storage => 1,
-            Self::BadInput | Self::SeveralHandsets => 2,
+            Self::Blocked | Self::Refused | Self::Busy | Self::DamagedJournal | Self::Storage => {
+                Exit::Failed
+            }
+            Self::BadInput | Self::SeveralHandsets => Exit::WrongCall,
             Self::NoServer
             | Self::NoHandset
             | Self::Disconnected
             | Self::Timeout
             | Self::Unreadable
             | Self::Cancelled
-            | Self::Locked => 3,
+            | Self::Locked => Exit::CouldNotTell,
         }
     }
 
@@ -76,7 +82,7 @@ impl ErrorKind {
 }
 
 impl Error {
-    pub fn new(kind: ErrorKind, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
         Self {
             kind,
             message: message.into(),
@@ -84,8 +90,13 @@ impl Error {
         }
     }
 
-    pub fn bad_input(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn bad_input(message: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
         Self::new(ErrorKind::BadInput, message, remedy)
+    }
+
+    /// The cause and the next step as one text, for a place that has room for only one.
+    pub fn into_remedy(self) -> Remedy {
+        crate::remedy![self.message, " ", self.remedy]
     }
 
     /// A file of the data folder could not be read, written or removed, as `verb` says.

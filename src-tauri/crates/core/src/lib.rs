@@ -3,17 +3,20 @@
 //! Each stage uses only those before it: [`mali`], [`android`], [`host`], [`checks`], [`journal`],
 //! [`workflow`], [`live`]. `docs/architecture.md` places the other modules among them.
 
+mod action;
 pub mod advice;
 pub mod android;
 pub mod bundle;
 pub mod checks;
-pub mod error;
+mod error;
+mod exit;
 pub mod explain;
 pub mod host;
 pub mod journal;
 pub mod live;
 pub mod mali;
 pub mod monitor;
+mod remedy;
 pub mod replay;
 pub mod report;
 pub mod requirements;
@@ -21,4 +24,7 @@ pub mod text;
 pub mod trace;
 pub mod workflow;
 
+pub use action::{Action, Call, Suggestion};
 pub use error::{Error, ErrorKind, Result};
+pub use exit::Exit;
+pub use remedy::Remedy;

@@ -17,8 +17,7 @@
   import { live } from "../../state/live.svelte";
   import { navigation } from "../../state/navigation.svelte";
   import BenchTable from "./BenchTable.svelte";
-  import PrepareMany from "./PrepareMany.svelte";
-  import RestoreMany from "./RestoreMany.svelte";
+  import DoOnEach from "./DoOnEach.svelte";
   import { benchRows, filtered, sorted } from "./rows";
   import TeamRequirements from "./TeamRequirements.svelte";
 
@@ -26,8 +25,8 @@
   let verdict: Verdict | "any" = $state("any");
   const selected = new SvelteSet<string>();
 
-  const { handsets, absent, missing, problems, preferences } = $derived(live.snapshot);
-  const all = $derived(benchRows(handsets, absent, missing));
+  const { handsets, absent, problems, preferences } = $derived(live.snapshot);
+  const all = $derived(benchRows(handsets, absent));
   const shown = $derived(filtered(all, search, verdict));
 
   // The buttons never act on a handset that the filter hides.
@@ -57,8 +56,8 @@
 >
   {#snippet actions()}
     <ReportButton ids={isWhole ? [] : targets.map(({ id }) => id)} />
-    <RestoreMany rows={targets} {scope} />
-    <PrepareMany rows={targets} {scope} />
+    <DoOnEach chore="Restore" rows={targets} {scope} />
+    <DoOnEach chore="Prepare" rows={targets} {scope} />
   {/snippet}
 
   {#each problems as problem, index (index)}<ProblemNotice {problem} />{/each}
@@ -86,7 +85,7 @@
     </Card>
   {:else}
     <EmptyState icon={Smartphone} title="The bench is empty">
-      <Sentence text={(live.check("connection") ?? live.check("adb"))?.finding ?? ""} />
+      <Sentence text={live.obstacle?.finding ?? ""} />
       Each handset gets a row here as soon as it is plugged in.
       {#snippet actions()}
         <Button variant="primary" onclick={() => navigation.go("connect")}>Connect a device</Button>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import * as api from "../../api";
+  import { api } from "../../api";
   import { Badge, Sentence } from "../../components";
   import { byline } from "../../lib/words";
   import { CHECKING, DAMAGED, DISCONNECTED, OUTCOME, TASK, VERDICT } from "../../parts/looks";
@@ -29,12 +29,9 @@
     return error ? `${error.message} ${error.remedy}` : reason?.finding;
   });
 
-  /** Opens the wizard at the step that has the first thing to say. */
   async function open() {
-    if (!handset) return navigation.go("restore");
-    const { id, reason_step, is_journal_damaged } = handset;
-    await api.choose({ kind: "handset", value: id });
-    await navigation.go(stuck || is_journal_damaged ? "restore" : (reason_step ?? "capture"));
+    if (handset) await api.choose({ kind: "handset", value: handset.id });
+    await navigation.go(handset?.step ?? "restore");
   }
 </script>
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import FolderOpen from "@lucide/svelte/icons/folder-open";
-  import * as api from "../../api";
+  import { api } from "../../api";
   import { Button, Card, CodeBlock, Disclosure, ProblemNotice, Stats } from "../../components";
   import { Task } from "../../lib/task.svelte";
   import { count } from "../../lib/words";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Backup, HandsetRow } from "../../bindings";
+import type { HandsetRow } from "../../bindings";
 import { benchRows, filtered, sorted, type BenchRow } from "./rows";
 
 const handset = (name: string, more: Partial<HandsetRow>) =>
@@ -13,7 +13,6 @@ const rows = benchRows(
     handset("old", { ddk: "r7p0", verdict: "blocked" }),
     handset("fine", { ddk: "r57p0", verdict: "ready" }),
   ],
-  [],
   [],
 );
 
@@ -29,13 +28,4 @@ test("verdicts sort from the best to the worst", () => {
 test("the search and the verdict must both match", () => {
   expect(names(filtered(rows, "r5", "any"))).toBe("new fine");
   expect(names(filtered(rows, "r5", "ready"))).toBe("fine");
-});
-
-test("a rostered handset that left with open changes has one row", () => {
-  const backup = { id: "file", serial: "A1", adb_serial: "A1", model: "Phone" } as Backup;
-  const roster = [
-    { serial: "A1", name: "Top" },
-    { serial: "B2", name: null },
-  ];
-  expect(names(benchRows([], [backup], roster))).toBe("Top B2");
 });

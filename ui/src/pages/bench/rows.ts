@@ -1,6 +1,6 @@
 // The Bench's rows: which there are, and their order.
 
-import type { Backup, HandsetRow, RosterEntry, Verdict } from "../../bindings";
+import type { AbsentRow, Backup, HandsetRow, Verdict } from "../../bindings";
 import { matches } from "../../lib/words";
 
 export interface BenchRow {
@@ -9,17 +9,10 @@ export interface BenchRow {
   serial: string;
   /** At most one of these is set. With neither, the row is only on the team's roster. */
   handset?: HandsetRow;
-  backup?: Backup;
+  backup?: Backup | null;
 }
 
-export function benchRows(
-  handsets: HandsetRow[],
-  absent: Backup[],
-  missing: RosterEntry[],
-): BenchRow[] {
-  const isOf = (backup: Backup, { serial }: RosterEntry) =>
-    serial === backup.serial || serial === backup.adb_serial;
-  const rosterName = (backup: Backup) => missing.find((entry) => isOf(backup, entry))?.name;
+export function benchRows(handsets: HandsetRow[], absent: AbsentRow[]): BenchRow[] {
   return [
     ...handsets.map((handset) => ({
       key: `here ${handset.id}`,
@@ -27,15 +20,7 @@ export function benchRows(
       serial: handset.id,
       handset,
     })),
-    ...absent.map((backup) => ({
-      key: `away ${backup.id}`,
-      name: rosterName(backup) ?? backup.model ?? backup.serial,
-      serial: backup.serial,
-      backup,
-    })),
-    ...missing
-      .filter((entry) => !absent.some((backup) => isOf(backup, entry)))
-      .map(({ serial, name }) => ({ key: `roster ${serial}`, name: name ?? serial, serial })),
+    ...absent.map((row) => ({ key: `away ${row.backup?.id ?? row.serial}`, ...row })),
   ];
 }
 

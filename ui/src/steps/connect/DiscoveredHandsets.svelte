@@ -1,7 +1,7 @@
 <!-- @component The handsets that adb has heard on the network. -->
 <script lang="ts">
   import { onMount } from "svelte";
-  import * as api from "../../api";
+  import { api } from "../../api";
   import type { Discovered } from "../../bindings";
   import { Button } from "../../components";
   import { toTrouble } from "../../lib/trouble";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import * as api from "../../api";
+  import { api } from "../../api";
   import { Badge, Choice } from "../../components";
   import { adbState, ONLINE } from "../../parts/looks";
   import { live } from "../../state/live.svelte";

@@ -1,7 +1,8 @@
 <!-- @component Shows a pairing code for as long as it is drawn, and waits for it to be scanned. -->
 <script lang="ts">
+  import { Channel } from "@tauri-apps/api/core";
   import { onMount } from "svelte";
-  import * as api from "../../api";
+  import { api } from "../../api";
   import type { QrPairing, WirelessReport } from "../../bindings";
   import { Button, ProblemNotice, Waiting } from "../../components";
   import { Task } from "../../lib/task.svelte";
@@ -16,7 +17,7 @@
 
   const start = () =>
     task.run(async () => {
-      const report = await api.pairByQr((shown) => (code = shown));
+      const report = await api.pairByQr(new Channel((shown) => (code = shown)));
       if (report) onpaired(report);
     });
 

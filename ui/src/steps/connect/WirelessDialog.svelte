@@ -1,5 +1,5 @@
 <script lang="ts">
-  import * as api from "../../api";
+  import { api } from "../../api";
   import type { Discovered, WirelessReport } from "../../bindings";
   import {
     Button,

@@ -1,6 +1,6 @@
 <!-- @component A handset that is not connected, and still has changes that this computer made. -->
 <script lang="ts">
-  import * as api from "../../api";
+  import { api } from "../../api";
   import type { Backup } from "../../bindings";
   import { Badge, Card, Checkbox, ConfirmButton, Notice, Sentence } from "../../components";
   import { messages } from "../../lib/messages.svelte";
@@ -9,9 +9,7 @@
   import { live } from "../../state/live.svelte";
   import ChangeTable from "./ChangeTable.svelte";
 
-  let { backup }: { backup: Backup } = $props();
-
-  const name = $derived(backup.model ?? backup.serial);
+  let { name, backup }: { name: string; backup: Backup } = $props();
 
   const restoreOnReconnect = (is_wanted: boolean) =>
     api.choose({ kind: "restore_on_reconnect", value: { backup: backup.id, is_wanted } });

@@ -2,7 +2,7 @@
 <script lang="ts">
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import Undo2 from "@lucide/svelte/icons/undo-2";
-  import * as api from "../../api";
+  import { api } from "../../api";
   import type { Change, OnConflict } from "../../bindings";
   import {
     Button,
@@ -21,7 +21,8 @@
 
   let { handset }: { handset: Online } = $props();
 
-  const { journal, last_restore: last, open_changes: open } = $derived(handset);
+  const { journal, last_restore: last } = $derived(handset);
+  const open = $derived(handset.open_changes.length);
   const lastChanges = $derived(last?.changes ?? []);
 
   /** The journal knows only that a change is open; the last restore knows that it was refused. */
@@ -36,8 +37,8 @@
     ...lastChanges.filter(isSettled),
   ]);
 
-  const restore = (onConflict?: OnConflict, only?: string) =>
-    api.restoreSettings(handset.id, { onConflict, only });
+  const restore = (onConflict: OnConflict, only: string | null = null) =>
+    api.restoreSettings(handset.id, onConflict, only);
 </script>
 
 {#snippet forget(label: string)}
@@ -97,7 +98,7 @@
           variant="primary"
           icon={Undo2}
           busy={handset.busy?.kind === "restoring"}
-          onclick={() => restore()}
+          onclick={() => restore("ask")}
         >
           Restore all
         </Button>

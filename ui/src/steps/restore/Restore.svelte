@@ -4,7 +4,7 @@
   import AbsentHandset from "./AbsentHandset.svelte";
   import Journal from "./Journal.svelte";
 
-  const { absent } = $derived(live.snapshot);
+  const absent = $derived(live.snapshot.absent.filter(({ backup }) => backup));
 </script>
 
 {#if live.handset || !absent.length}
@@ -13,4 +13,6 @@
   </WithHandset>
 {/if}
 
-{#each absent as backup (backup.id)}<AbsentHandset {backup} />{/each}
+{#each absent as { name, backup } (backup?.id)}
+  {#if backup}<AbsentHandset {name} {backup} />{/if}
+{/each}

@@ -2,7 +2,7 @@
   import PackagePlus from "@lucide/svelte/icons/package-plus";
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import type { Snippet } from "svelte";
-  import * as api from "../../api";
+  import { api } from "../../api";
   import { Button, Card, Choice, Field, ProblemNotice, Waiting } from "../../components";
   import { Task } from "../../lib/task.svelte";
   import { matches } from "../../lib/words";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import * as api from "../../api";
+  import { api } from "../../api";
   import { Card, ConfirmButton, Notice, ProblemNotice, Sentence } from "../../components";
   import { install } from "../../state/install.svelte";
   import type { Online } from "../../state/live.svelte";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
-  import * as api from "../../api";
+  import { api } from "../../api";
   import { Button, Card, Checkbox, Field, Notice } from "../../components";
   import LaunchResult from "../../parts/LaunchResult.svelte";
   import { live, type Online } from "../../state/live.svelte";

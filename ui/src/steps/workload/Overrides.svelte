@@ -1,6 +1,6 @@
 <!-- @component What few people need: an activity that is no launcher, or another Android user. -->
 <script lang="ts">
-  import * as api from "../../api";
+  import { api } from "../../api";
   import { Field } from "../../components";
   import { live } from "../../state/live.svelte";
 

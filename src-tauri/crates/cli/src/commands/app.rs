@@ -1,13 +1,13 @@
 //! The options that name an app, wherever `-p` is taken.
 
-use nxready_core::{Error, Result, checks::Target};
+use nxready_core::{Action, Error, Result, checks::Target, remedy};
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct AppArgs {
     /// The app's package name, as `nxready apps` lists it, or PACKAGE/ACTIVITY
     #[arg(short, long)]
     pub package: Option<String>,
-    /// The activity to start [default: the app's launcher]
+    /// The activity to start: .Main, a full class name or PACKAGE/CLASS [default: the app's launcher]
     #[arg(long)]
     pub activity: Option<String>,
     /// The Android user or work profile that has the app [default: the one in the foreground]
@@ -24,6 +24,20 @@ impl AppArgs {
         }
     }
 
+    /// Each option that was given, with its value.
+    pub fn as_given(&self) -> Vec<(&'static str, String)> {
+        let user = self.user.map(|user| user.to_string());
+        let options = [
+            ("-p", self.package.clone()),
+            ("--activity", self.activity.clone()),
+            ("--user", user),
+        ];
+        options
+            .into_iter()
+            .filter_map(|(flag, value)| Some((flag, value?)))
+            .collect()
+    }
+
     pub fn required_target(&self) -> Result<Target> {
         let package = self.package.as_deref().ok_or_else(no_app)?;
         Target::parse(package, self.activity.as_deref(), self.user)
@@ -33,6 +47,10 @@ impl AppArgs {
 pub fn no_app() -> Error {
     Error::bad_input(
         "This call needs an app.",
-        "Name it with -p PACKAGE. `nxready apps` lists the debuggable ones.",
+        remedy![
+            "Name it with -p PACKAGE, from the list of debuggable apps",
+            Action::ListApps,
+            "."
+        ],
     )
 }

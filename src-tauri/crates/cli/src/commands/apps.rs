@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use nxready_core::{
-    Result,
+    Action, Exit, Result,
     checks::Status,
     workflow::{App, LaunchReport},
 };
@@ -11,10 +11,9 @@ use serde::Serialize;
 
 use super::app::AppArgs;
 use crate::{
+    context::Context,
     draw,
-    exit::Exit,
     output::{Page, Progress, waiting},
-    session::Session,
 };
 
 #[derive(Debug, clap::Args)]
@@ -35,19 +34,19 @@ pub struct LaunchArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct InstallArgs {
-    /// The .apk file
+    /// The .apk file. Nothing is ever uninstalled
     apk: PathBuf,
 }
 
-pub async fn list(args: ListArgs, session: &Session<'_>) -> Result<Exit> {
+pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
     #[derive(Serialize)]
     struct Apps<'a> {
         apps: &'a [App],
     }
-    let handset = session.handset().await?;
+    let handset = context.handset().await?;
     let apps = &waiting(
         "Looking for debuggable apps",
-        session.engine.apps(&handset, args.user),
+        context.engine.apps(&handset, args.user),
     )
     .await?;
     let cells = |app: &App| {
@@ -61,30 +60,31 @@ pub async fn list(args: ListArgs, session: &Session<'_>) -> Result<Exit> {
         };
         [app.package.to_string(), activity + &others]
     };
-    session.output.result(&Apps { apps }, |page| {
+    context.output.result(&Apps { apps }, |page| {
         match apps.is_empty() {
-            true => page.line(
+            true => page.line(&format!(
                 "No debuggable app is installed. Make a debug build (Gradle's debug variant, Unity's \
-                 Development Build, or Unreal with For Distribution off) and install it with `nxready install FILE.apk`.",
-            ),
+                 Development Build, or Unreal with For Distribution off) and install it with `{}`.",
+                page.command(Action::Install)
+            )),
             false => page.table(["PACKAGE", "LAUNCH ACTIVITY"], apps.iter().map(cells)),
         };
     });
-    Ok(Exit::DONE)
+    Ok(Exit::Done)
 }
 
-pub async fn launch(args: LaunchArgs, session: &Session<'_>) -> Result<Exit> {
+pub async fn launch(args: LaunchArgs, context: &Context<'_>) -> Result<Exit> {
     let target = args.app.required_target()?;
-    let handset = session.handset().await?;
+    let handset = context.handset().await?;
     let report = waiting(
         "Launching",
-        session.engine.launch(&handset, &target, &args.arguments),
+        context.engine.launch(&handset, &target, &args.arguments),
     )
     .await?;
-    session
+    context
         .output
         .result(&report, |page| draw_launch(page, &report));
-    Ok(report.exit_code().into())
+    Ok(report.exit())
 }
 
 pub fn draw_launch(page: &mut Page, report: &LaunchReport) {
@@ -93,31 +93,31 @@ pub fn draw_launch(page: &mut Page, report: &LaunchReport) {
         report.running,
         "Launch",
         &report.finding,
-        report.remedy.as_deref(),
+        report.remedy.clone(),
     );
     page.verbatim(report.crash_log.as_deref().unwrap_or_default());
 }
 
-pub async fn install(args: InstallArgs, session: &Session<'_>) -> Result<Exit> {
-    let handset = session.handset().await?;
+pub async fn install(args: InstallArgs, context: &Context<'_>) -> Result<Exit> {
+    let handset = context.handset().await?;
     let progress = Progress::of_bytes("Installing");
-    let report = session
+    let report = context
         .engine
         .install(&handset, &args.apk, move |at| {
             progress.set(at.sent, at.total)
         })
         .await?;
-    session.output.result(&report, |page| {
+    context.output.result(&report, |page| {
         draw::outcome(
             page,
             report.installed,
             "Install",
             &report.finding,
-            report.remedy.as_deref(),
+            report.remedy.clone().map(Into::into),
         );
         for note in &report.notes {
             page.item(Status::Warn, "Note", note);
         }
     });
-    Ok(report.exit_code().into())
+    Ok(report.exit())
 }

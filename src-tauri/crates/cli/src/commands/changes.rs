@@ -1,19 +1,19 @@
 //! `nxready changes` and `restore`.
 
 use nxready_core::{
-    ErrorKind, Result,
+    Action, ErrorKind, Exit, Result,
     checks::{Status, connection},
     host::HostSystem,
     journal::{OnConflict, Outcome},
-    workflow::{ChangesReport, Handset, RestoreOptions, worst_exit_code},
+    remedy,
+    workflow::{ChangesReport, Handset, RestoreOptions},
 };
 
 use super::Handsets;
 use crate::{
+    context::Context,
     draw,
-    exit::Exit,
     output::{Page, waiting},
-    session::Session,
 };
 
 #[derive(Debug, clap::Args)]
@@ -48,33 +48,33 @@ pub struct RestoreArgs {
     pub dry_run: bool,
 }
 
-pub async fn list(args: ListArgs, session: &Session<'_>) -> Result<Exit> {
-    let engine = &session.engine;
+pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
+    let engine = &context.engine;
     let work = async |handset: Handset| match args.forget && !args.all {
         true => engine.forget(&handset).await,
         false => engine.changes(&handset).await,
     };
-    let (mut reports, absent) = gather(session, args.all, "Reading", work).await?;
+    let (mut reports, absent) = gather(context, args.all, "Reading", work).await?;
     for report in absent {
         let report = if args.forget {
-            engine.forget_absent(report)
+            engine.absent().forget(report)
         } else {
             report
         };
-        show(session, &report);
+        show(context, &report);
         reports.push(report);
     }
     if reports.is_empty() {
-        session.output.text(|page| {
+        context.output.text(|page| {
             page.line("No handset is connected, and this computer knows of no open changes.");
         });
     }
-    session.output.json(&Handsets { handsets: &reports });
-    Ok(worst_exit_code(reports.iter().map(ChangesReport::exit_code)).into())
+    context.output.json(&Handsets { handsets: &reports });
+    Ok(Exit::worst(reports.iter().map(ChangesReport::exit)))
 }
 
-pub async fn restore(args: RestoreArgs, session: &Session<'_>) -> Result<Exit> {
-    let engine = &session.engine;
+pub async fn restore(args: RestoreArgs, context: &Context<'_>) -> Result<Exit> {
+    let engine = &context.engine;
     let options = RestoreOptions {
         on_conflict: match (args.force, args.keep) {
             (true, _) => OnConflict::Force,
@@ -88,47 +88,47 @@ pub async fn restore(args: RestoreArgs, session: &Session<'_>) -> Result<Exit> {
     if args.stop_gatord {
         waiting(
             "Stopping gatord",
-            engine.stop_capture(&session.handset().await?),
+            engine.stop_capture(&context.handset().await?),
         )
         .await?;
     }
     let work = async |handset: Handset| engine.restore(&handset, &options).await;
-    let (mut reports, absent) = gather(session, args.all, "Restoring", work).await?;
-    absent.iter().for_each(|report| show(session, report));
+    let (mut reports, absent) = gather(context, args.all, "Restoring", work).await?;
+    absent.iter().for_each(|report| show(context, report));
     reports.extend(absent);
     if reports.is_empty() {
         return Err(connection::no_handset(HostSystem::CURRENT));
     }
     if args.all && !args.dry_run {
-        session.output.text(|page| sum_up(page, &reports));
+        context.output.text(|page| sum_up(page, &reports));
     }
-    session.output.json(&Handsets { handsets: &reports });
-    Ok(worst_exit_code(reports.iter().map(ChangesReport::restore_exit_code)).into())
+    context.output.json(&Handsets { handsets: &reports });
+    Ok(Exit::worst(reports.iter().map(ChangesReport::restore_exit)))
 }
 
 /// Does `work` on the connected handsets that the call is about, showing each report. Gives those
 /// reports, and those of the handsets that it is about that are not connected.
 async fn gather(
-    session: &Session<'_>,
+    context: &Context<'_>,
     all: bool,
     verb: &'static str,
     work: impl AsyncFn(Handset) -> ChangesReport,
 ) -> Result<(Vec<ChangesReport>, Vec<ChangesReport>)> {
     if all {
-        let connected = session
-            .on_all(verb, work, |report| show(session, report))
+        let connected = context
+            .on_all(verb, work, |report| show(context, report))
             .await?;
-        let absent = session.engine.absent_handsets(&connected)?;
+        let absent = context.engine.absent().besides(&connected)?;
         return Ok((connected, absent));
     }
-    match (session.handset().await, session.wanted()) {
+    match (context.handset().await, context.wanted()) {
         (Ok(handset), _) => {
             let report = waiting(verb, work(handset)).await;
-            show(session, &report);
+            show(context, &report);
             Ok((vec![report], Vec::new()))
         }
         (Err(error), Some(serial)) if error.kind == ErrorKind::NoHandset => {
-            let absent = session.engine.absent_with_serial(&serial)?;
+            let absent = context.engine.absent().with_serial(&serial)?;
             if absent.is_empty() {
                 Err(error)
             } else {
@@ -143,7 +143,7 @@ async fn gather(
 fn sum_up(page: &mut Page, reports: &[ChangesReport]) {
     let unclean = reports
         .iter()
-        .filter(|report| report.restore_exit_code() != 0);
+        .filter(|report| report.restore_exit() != Exit::Done);
     let ids: Vec<&str> = unclean.map(|report| report.id.as_str()).collect();
     match ids.is_empty() {
         true => page
@@ -157,8 +157,8 @@ fn sum_up(page: &mut Page, reports: &[ChangesReport]) {
     };
 }
 
-fn show(session: &Session, report: &ChangesReport) {
-    session.output.text(|page| draw_report(page, report));
+fn show(context: &Context, report: &ChangesReport) {
+    context.output.text(|page| draw_report(page, report));
 }
 
 pub fn draw_report(page: &mut Page, report: &ChangesReport) {
@@ -179,19 +179,30 @@ pub fn draw_report(page: &mut Page, report: &ChangesReport) {
             .iter()
             .any(|change| change.outcome == outcome)
     };
-    if report.skipped {
-        page.line("Left alone, as someone else has a change open on it. `nxready restore` restores it anyway, as does --everyone.");
+    page.advice(&if report.skipped {
+        remedy![
+            "Left alone, as someone else has a change open on it. Restore it anyway",
+            Action::Restore,
+            ", or add --everyone."
+        ]
     } else if !report.connected && report.has_open_changes() {
-        page.line(
-            "Connect it and run `nxready restore`, or give up with `nxready changes --forget`.",
-        );
-    } else if has(Outcome::Conflict) {
-        page.line("`nxready restore --force` writes the original anyway. `nxready restore --keep` keeps the present value.");
-    } else if has(Outcome::Busy) {
-        page.line("If no capture is running, `nxready restore --stop-gatord` ends what the last one left behind.");
+        remedy![
+            "Connect it and restore it",
+            Action::Restore,
+            ", or give up",
+            Action::Forget,
+            "."
+        ]
     } else if has(Outcome::Open) {
-        page.line("`nxready restore` puts the originals back.");
+        format!(
+            "`{}` puts the originals back.",
+            page.command(Action::Restore)
+        )
+        .into()
     } else if report.changes.is_empty() && report.damage.is_empty() && report.error.is_none() {
-        page.line("No open changes: there is nothing to restore.");
-    }
+        "No open changes: there is nothing to restore.".into()
+    } else {
+        // Each conflict, and each change that a capture holds up, has said its own.
+        return;
+    });
 }

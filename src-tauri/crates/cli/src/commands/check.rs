@@ -1,19 +1,18 @@
 //! `nxready check`, and what `prepare` shares with it.
 
 use nxready_core::{
-    Result,
-    checks::{Check, CheckId, Request, Verdict, connection},
+    Exit, Result,
+    checks::{Check, CheckId, Request, connection},
     host::HostSystem,
     report::Report,
-    workflow::{Handset, HandsetReport, worst_exit_code},
+    workflow::{Handset, HandsetReport},
 };
 
 use super::{reports::ReportFiles, request::RequestArgs};
 use crate::{
+    context::Context,
     draw,
-    exit::Exit,
     output::{Page, waiting},
-    session::Session,
 };
 
 #[derive(Debug, clap::Args)]
@@ -64,49 +63,51 @@ impl Surveyed for HandsetReport {
     }
 }
 
-pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
-    let request = args.survey.request(session)?;
-    let check = async |handset: Handset| session.engine.check(&handset, &request).await;
+pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
+    let request = args.survey.request(context)?;
+    let check = async |handset: Handset| context.engine.check(&handset, &request).await;
     let job = Job::Check {
         allow_preparable: args.allow_preparable,
     };
-    let (report, _) = args.survey.run(session, &request, job, check).await?;
-    match worst_exit_code(report.handsets.iter().map(HandsetReport::exit_code)) {
-        code if code == Verdict::Preparable.exit_code() && args.allow_preparable => Ok(Exit::DONE),
-        code => Ok(code.into()),
-    }
+    let (report, _) = args.survey.run(context, &request, job, check).await?;
+    let exit = Exit::worst(report.handsets.iter().map(HandsetReport::exit));
+    Ok(if args.allow_preparable {
+        exit.allowing_preparable()
+    } else {
+        exit
+    })
 }
 
 impl Survey {
-    pub fn request(&self, session: &Session) -> Result<Request> {
+    pub fn request(&self, context: &Context) -> Result<Request> {
         self.files.check()?;
-        self.request.request(session)
+        self.request.request(context)
     }
 
     /// Does `work` on each handset, checks this computer meanwhile, and prints and saves it all.
     pub async fn run<T: Surveyed>(
         &self,
-        session: &Session<'_>,
+        context: &Context<'_>,
         request: &Request,
         job: Job,
         work: impl AsyncFn(Handset) -> T,
     ) -> Result<(Report, Vec<T>)> {
-        session.output.hints.borrow_mut().request = self.request.as_given();
+        context.output.hints.borrow_mut().call.options = self.request.as_given();
         let allow_preparable = job
             != Job::Check {
                 allow_preparable: false,
             };
-        let (report, results) = match Box::pin(self.gather(session, request, job, work)).await {
+        let (report, results) = match Box::pin(self.gather(context, request, job, work)).await {
             Ok(gathered) => gathered,
             Err(error) => {
                 // Otherwise a CI server would show the files of an earlier run.
                 let host = vec![CheckId::Connection.from_error(&error)];
-                let report = session.report(request, host, Vec::new());
+                let report = Report::new(&context.engine, request, host, Vec::new());
                 self.files.save(&report, allow_preparable).ok();
                 return Err(error);
             }
         };
-        session.output.text(|page| {
+        context.output.text(|page| {
             draw::checks(page.heading("This computer"), &report.host);
             if !self.all {
                 results
@@ -121,19 +122,19 @@ impl Survey {
             }
         });
         self.files.save(&report, allow_preparable)?;
-        session.output.json(&report);
+        context.output.json(&report);
         Ok((report, results))
     }
 
     /// The report has a handset for each result, and then those of the roster that are absent.
     async fn gather<T: Surveyed>(
         &self,
-        session: &Session<'_>,
+        context: &Context<'_>,
         request: &Request,
         job: Job,
         work: impl AsyncFn(Handset) -> T,
     ) -> Result<(Report, Vec<T>)> {
-        let (engine, output) = (&session.engine, session.output);
+        let (engine, output) = (&context.engine, context.output);
         let verb = if matches!(job, Job::Check { .. }) {
             "Checking"
         } else {
@@ -148,22 +149,22 @@ impl Survey {
         let arrived = |result: &T| output.text(|page| self.draw(page, result, request));
         let handsets = async {
             match self.all {
-                true => session.on_all(verb, work, arrived).await,
-                false => Ok(vec![waiting(verb, work(session.handset().await?)).await]),
+                true => context.on_all(verb, work, arrived).await,
+                false => Ok(vec![waiting(verb, work(context.handset().await?)).await]),
             }
         };
         // Only one of the two may start a server.
-        engine.ensure_server().await?;
-        let host = async { Ok(engine.host_checks(request.goal).await) };
+        engine.host().ensure_server().await?;
+        let host = async { Ok(engine.host().checks(request.goal).await) };
         let (results, host) = tokio::try_join!(biased; handsets, host)?;
 
         let mut reports: Vec<_> = results
             .iter()
             .map(|result| result.report().clone())
             .collect();
-        let is_about_one = !self.all && (job == Job::Wrap || session.wanted().is_some());
+        let is_about_one = !self.all && (job == Job::Wrap || context.wanted().is_some());
         if request.requirements.is_some() && !is_about_one {
-            reports.extend(engine.absentees(
+            reports.extend(engine.absent().of_roster(
                 request,
                 &engine.rows().await.unwrap_or_default(),
                 &reports,
@@ -172,7 +173,7 @@ impl Survey {
         if reports.is_empty() {
             return Err(connection::no_handset(HostSystem::CURRENT));
         }
-        Ok((session.report(request, host, reports), results))
+        Ok((Report::new(engine, request, host, reports), results))
     }
 
     fn draw(&self, page: &mut Page, result: &impl Surveyed, request: &Request) {
@@ -202,7 +203,7 @@ fn draw_summary(page: &mut Page, reports: &[HandsetReport]) {
             or_dash(report.android.as_deref()),
             or_dash(report.graphics.gpu.as_deref()),
             or_dash(report.graphics.ddk.map(|ddk| ddk.to_string()).as_deref()),
-            draw::verdict(report.verdict).1.into(),
+            report.verdict.to_string(),
             or_dash(reason),
             or_dash(changed_by.as_deref()),
         ]

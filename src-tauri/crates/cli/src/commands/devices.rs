@@ -4,7 +4,7 @@ use std::pin::pin;
 
 use futures_util::StreamExt;
 use nxready_core::{
-    Result,
+    Exit, Result,
     checks::{Status, connection},
     host::HostSystem,
     live::watch_rows,
@@ -12,7 +12,7 @@ use nxready_core::{
 };
 
 use super::Handsets;
-use crate::{draw, exit::Exit, output::Page, session::Session};
+use crate::{context::Context, draw, output::Page};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -21,16 +21,16 @@ pub struct Args {
     watch: bool,
 }
 
-pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
-    let output = session.output;
+pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
+    let output = context.output;
     let show = |handsets: &[ListedRow]| {
         output.result(&Handsets { handsets }, |page| draw_rows(page, handsets));
     };
     if !args.watch {
-        show(&session.engine.rows().await?);
-        return Ok(Exit::DONE);
+        show(&context.engine.rows().await?);
+        return Ok(Exit::Done);
     }
-    let mut lists = pin!(watch_rows(session.engine.clone()));
+    let mut lists = pin!(watch_rows(context.engine.clone()));
     while output.failure().is_none()
         && let Some(list) = lists.next().await
     {
@@ -39,14 +39,14 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
             Err(error) => output.error(&error),
         }
     }
-    Ok(Exit::DONE)
+    Ok(Exit::Done)
 }
 
 fn draw_rows(page: &mut Page, rows: &[ListedRow]) {
     page.gap();
     if rows.is_empty() {
         let none = connection::no_handset(HostSystem::CURRENT);
-        page.line(&none.message).line(&none.remedy);
+        page.line(&none.message).advice(&none.remedy);
         return;
     }
     let cells = |row: &ListedRow| {
@@ -58,14 +58,14 @@ fn draw_rows(page: &mut Page, rows: &[ListedRow]) {
     };
     page.table(["ID", "STATE", "MODEL"], rows.iter().map(cells));
     for row in rows {
-        let check = connection::connection(&row.row, None, HostSystem::CURRENT);
+        let check = connection::judge(&row.row, None, HostSystem::CURRENT);
         if check.status != Status::Pass {
             draw::finding(
                 page.gap(),
                 check.status,
                 &row.id,
                 &check.finding,
-                check.remedy.as_deref(),
+                check.remedy.clone(),
             );
         }
     }

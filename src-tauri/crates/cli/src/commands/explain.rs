@@ -7,20 +7,20 @@ use std::{
 };
 
 use nxready_core::{
-    Error, Result,
+    Error, Exit, Result,
     checks::Status,
     explain::{self, Explanation, MAX_BYTES},
     mali::Capability,
 };
 
 use crate::{
-    exit::Exit,
+    draw,
     output::{Mark, Output, Page},
 };
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The text, or - to read it from standard input
+    /// A code such as perfetto.off, any text, or - to read it from standard input
     text: Vec<OsString>,
     /// Read the text from a file, of up to 32 MB
     #[arg(long, conflicts_with = "text")]
@@ -40,11 +40,11 @@ pub fn run(args: Args, output: &Output) -> Result<Exit> {
         (None, [dash]) if dash == "-" => explain::explain(&read_stdin()?)?,
         (None, words) => explain::explain(words.join(" ".as_ref()).as_encoded_bytes())?,
     };
-    output.result(&explanation, |page| draw(page, &explanation));
+    output.result(&explanation, |page| draw_explanation(page, &explanation));
     Ok(if explanation.found {
-        Exit::DONE
+        Exit::Done
     } else {
-        Exit::COULD_NOT_TELL
+        Exit::CouldNotTell
     })
 }
 
@@ -63,7 +63,8 @@ fn read_stdin() -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn draw(page: &mut Page, explanation: &Explanation) {
+fn draw_explanation(page: &mut Page, explanation: &Explanation) {
+    draw::checks(page, &explanation.check);
     if !explanation.found {
         page.heading("No GPU, driver or known message found");
     }

@@ -4,10 +4,11 @@ use std::{fs, path::PathBuf};
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use nxready_core::{Error, ErrorKind, Result};
+use nxready_core::{Error, ErrorKind, Exit, Result};
 use serde_json::json;
 
-use crate::{args::Cli, exit::Exit, output::Output};
+use super::Cli;
+use crate::output::Output;
 
 #[derive(Debug, clap::Args)]
 pub struct CompletionsArgs {
@@ -28,7 +29,7 @@ pub fn completions(args: &CompletionsArgs, output: &Output) -> Exit {
     let script = String::from_utf8_lossy(&script);
     output.json(&json!({ "script": script }));
     output.raw(&script);
-    Exit::DONE
+    Exit::Done
 }
 
 pub fn man_pages(args: &ManPagesArgs, output: &Output) -> Result<Exit> {
@@ -43,5 +44,5 @@ pub fn man_pages(args: &ManPagesArgs, output: &Output) -> Result<Exit> {
             )
         })?;
     output.json(&json!({ "folder": folder }));
-    Ok(Exit::DONE)
+    Ok(Exit::Done)
 }

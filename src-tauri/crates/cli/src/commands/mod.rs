@@ -15,10 +15,46 @@ mod request;
 mod statistics;
 mod wireless;
 
-use nxready_core::Result;
+use std::ffi::OsString;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+use nxready_core::{Exit, Result};
 use serde::Serialize;
 
-use crate::{args::Cli, exit::Exit, output::Output, session::Session};
+use crate::{args::Global, context::Context, files::NamedFiles, output::Output};
+
+const AFTER_HELP: &str = "\
+A first session:
+  nxready check -p com.example.game      see what the handset lacks; changes nothing
+  nxready prepare -p com.example.game    switch on what Streamline needs
+  nxready restore                        put everything back
+
+No handset at hand? Add --demo.
+
+Exit codes: 0 ready or done, 1 blocked or refused, 2 wrong call, 3 could not tell, 4 only prepare is left.";
+
+/// Gets an Android handset ready for profiling neural accelerator (NX) work with Arm Streamline,
+/// and puts its settings back.
+#[derive(Debug, Parser)]
+#[command(name = "nxready", bin_name = "nxready", version, max_term_width = 100, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Command,
+    #[arg(skip)]
+    pub files: NamedFiles,
+}
+
+impl Cli {
+    pub fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        let matches = Self::command().try_get_matches_from(arguments)?;
+        Ok(Self {
+            files: NamedFiles::of(&matches),
+            ..Self::from_arg_matches(&matches)?
+        })
+    }
+}
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -36,7 +72,7 @@ pub enum Command {
     Changes(changes::ListArgs),
     /// Put back every setting that NX Ready changed
     Restore(changes::RestoreArgs),
-    /// Find the GPU and the driver in any text, or explain an error message; needs no handset
+    /// Explain a finding's code or an error message, or find the GPU and the driver in any text
     Explain(explain::Args),
     /// Restart an app, and show its crash log if it dies
     Launch(apps::LaunchArgs),
@@ -84,30 +120,40 @@ impl Command {
 pub async fn run(cli: Cli, output: &Output) -> Result<Exit> {
     cli.files.check()?;
     let can_replay = cli.command.can_replay();
-    let session = || -> Result<Session> {
-        let session = Session::open(&cli.global, output)?;
+    let context = || -> Result<Context> {
+        let context = Context::open(&cli.global, output)?;
         if !can_replay {
-            session.engine.refuse_in_replay()?;
+            context.engine.refuse_in_replay()?;
         }
-        Ok(session)
+        Ok(context)
     };
     match cli.command {
-        Command::Devices(args) => devices::run(args, &session()?).await,
-        Command::Apps(args) => apps::list(args, &session()?).await,
-        Command::Check(args) => check::run(args, &session()?).await,
-        Command::Prepare(args) => prepare::run(args, &session()?).await,
-        Command::Statistics(args) => statistics::run(args, &session()?).await,
-        Command::Changes(args) => changes::list(args, &session()?).await,
-        Command::Restore(args) => changes::restore(args, &session()?).await,
+        Command::Devices(args) => devices::run(args, &context()?).await,
+        Command::Apps(args) => apps::list(args, &context()?).await,
+        Command::Check(args) => check::run(args, &context()?).await,
+        Command::Prepare(args) => prepare::run(args, &context()?).await,
+        Command::Statistics(args) => statistics::run(args, &context()?).await,
+        Command::Changes(args) => changes::list(args, &context()?).await,
+        Command::Restore(args) => changes::restore(args, &context()?).await,
         Command::Completions(args) => Ok(manual::completions(&args, output)),
         Command::ManPages(args) => manual::man_pages(&args, output),
         Command::Explain(args) => explain::run(args, output),
-        Command::Launch(args) => apps::launch(args, &session()?).await,
-        Command::Install(args) => apps::install(args, &session()?).await,
-        Command::Pair(args) => wireless::pair(args, &session()?).await,
-        Command::Rehearse(args) => rehearse::run(args, &session()?).await,
-        Command::Monitor(args) => monitor::run(args, &session()?).await,
-        Command::Connect(args) => wireless::connect(args, &session()?).await,
-        Command::Bundle(args) => reports::bundle(args, &session()?).await,
+        Command::Launch(args) => apps::launch(args, &context()?).await,
+        Command::Install(args) => apps::install(args, &context()?).await,
+        Command::Pair(args) => wireless::pair(args, &context()?).await,
+        Command::Rehearse(args) => rehearse::run(args, &context()?).await,
+        Command::Monitor(args) => monitor::run(args, &context()?).await,
+        Command::Connect(args) => wireless::connect(args, &context()?).await,
+        Command::Bundle(args) => reports::bundle(args, &context()?).await,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Cli::command().debug_assert();
     }
 }

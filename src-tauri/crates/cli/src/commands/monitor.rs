@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use nxready_core::{
-    Error, Result,
+    Error, Exit, Result,
     android::thermal,
     checks::Status,
     host,
@@ -13,9 +13,7 @@ use nxready_core::{
 use serde::Serialize;
 
 use super::app::AppArgs;
-use crate::{
-    args::seconds_up_to, draw, exit::Exit, output::Page, session::Session, signals::Signals,
-};
+use crate::{args::seconds_up_to, context::Context, draw, output::Page, signals::Signals};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -38,20 +36,20 @@ struct Json<'a> {
     error: Option<&'a Error>,
 }
 
-pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
+pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
     let target = args.app.required_target()?;
     // Better now than after an hour's run.
     args.csv.as_deref().map(host::start_writing).transpose()?;
-    let handset = session.handset().await?;
+    let handset = context.handset().await?;
 
     let mut ticker = Ticker::default();
     let tick = |samples: &[Sample], summary: &MonitorSummary| {
-        session
+        context
             .output
             .aside(|page| ticker.draw(page, samples, summary))
     };
     let watch = async |stop| {
-        session
+        context
             .engine
             .monitor(&handset, &target, args.seconds, &stop, tick)
             .await
@@ -65,7 +63,7 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
         &measured.summary,
         unsaved.as_ref().or(measured.interruption.as_ref()),
     );
-    session.output.result(&Json { summary, error }, |page| {
+    context.output.result(&Json { summary, error }, |page| {
         page.heading(&format!(
             "{} on {}",
             target.package,
@@ -74,7 +72,7 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
         draw_summary(page, summary);
         draw::troubles(page, &[], error);
     });
-    Ok(error.map_or(measured.exit_code().into(), Exit::from))
+    Ok(error.map_or(measured.exit(), |error| error.kind.exit()))
 }
 
 /// Prints each second once, and what to make of them when that changes.
@@ -194,6 +192,6 @@ fn draw_summary(page: &mut Page, summary: &MonitorSummary) {
         status_of(summary.pace),
         "Pacing",
         &summary.finding,
-        summary.remedy.as_deref(),
+        summary.remedy.clone().map(Into::into),
     );
 }

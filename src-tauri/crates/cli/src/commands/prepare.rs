@@ -3,10 +3,11 @@
 use std::{cell::RefCell, ffi::OsString};
 
 use nxready_core::{
-    Result,
-    checks::{Mode, Request},
+    Action, Exit, Result,
+    checks::Request,
     journal::Term,
-    workflow::{Handset, HandsetReport, LaunchReport, Prepared, Wishes, worst_exit_code},
+    mali::Mode,
+    workflow::{Handset, HandsetReport, LaunchReport, Prepared, Wishes},
 };
 
 use super::{
@@ -18,9 +19,8 @@ use super::{
 use crate::{
     args::parsed,
     child,
-    exit::Exit,
-    output::{Page, waiting},
-    session::Session,
+    context::Context,
+    output::{Page, Progress},
     signals::Signals,
 };
 
@@ -79,43 +79,42 @@ impl Surveyed for Done {
     }
 }
 
-pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
-    let request = args.survey.request(session)?;
+pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
+    let request = args.survey.request(context)?;
     if args.launch && request.app.is_none() {
         return Err(no_app());
     }
     if !args.command.is_empty() {
-        return around_command(&args, session, &request).await;
+        return around_command(&args, context, &request).await;
     }
-    let work = async |handset: Handset| args.prepare(session, &handset, &request).await;
+    let work = async |handset: Handset| args.prepare(context, &handset, &request).await;
     let (report, done) = args
         .survey
-        .run(session, &request, Job::Prepare, work)
+        .run(context, &request, Job::Prepare, work)
         .await?;
     if done.iter().any(|done| !done.prepared.applied.is_empty()) {
-        session.output.text(|page| {
-            let all = if args.survey.all { " --all" } else { "" };
+        context.output.text(|page| {
+            let restore = page.command(if args.survey.all {
+                Action::RestoreAll
+            } else {
+                Action::Restore
+            });
             page.line(&format!(
-                "When you have finished, `nxready restore{all}` puts everything back."
+                "When you have finished, `{restore}` puts everything back."
             ));
         });
     }
     // A handset of the roster that is not there has a report, though nothing was done to it.
-    let absent = report
-        .handsets
+    let absent = report.handsets[done.len()..]
         .iter()
-        .skip(done.len())
-        .map(HandsetReport::exit_code);
-    Ok(worst_exit_code(
-        done.iter()
-            .map(|done| done.prepared.exit_code())
-            .chain(absent),
-    )
-    .into())
+        .map(HandsetReport::exit);
+    Ok(Exit::worst(
+        done.iter().map(|done| done.prepared.exit()).chain(absent),
+    ))
 }
 
 impl Args {
-    async fn prepare(&self, session: &Session<'_>, handset: &Handset, request: &Request) -> Done {
+    async fn prepare(&self, context: &Context<'_>, handset: &Handset, request: &Request) -> Done {
         let wishes = Wishes {
             keep_awake: self.keep_awake,
             clear_layers: self.clear_layers,
@@ -128,13 +127,13 @@ impl Args {
             },
             ..Wishes::for_goal(request.goal, self.mode)
         };
-        let mut prepared = session
+        let mut prepared = context
             .engine
             .prepare(handset, request, wishes, self.dry_run)
             .await;
         let launch = match self.launch && !self.dry_run {
             true => {
-                session
+                context
                     .engine
                     .relaunch(handset, request, &mut prepared)
                     .await
@@ -145,46 +144,42 @@ impl Args {
     }
 }
 
-async fn around_command(args: &Args, session: &Session<'_>, request: &Request) -> Result<Exit> {
-    session.output.leave_stdout_to_command()?;
+async fn around_command(args: &Args, context: &Context<'_>, request: &Request) -> Result<Exit> {
+    context.output.leave_stdout_to_command()?;
     // From here on nothing may end this process before the handset is set back.
     let mut signals = Signals::listen()?;
     // Kept apart from the survey's result, which a report that can't be saved would take with it.
     let written = RefCell::new(None);
     let work = async |handset: Handset| {
-        let done = args.prepare(session, &handset, request).await;
+        let done = args.prepare(context, &handset, request).await;
         written.replace(Some((handset, done.prepared.clone())));
         done
     };
-    let surveyed = args.survey.run(session, request, Job::Wrap, work).await;
+    let surveyed = args.survey.run(context, request, Job::Wrap, work).await;
     let Some((handset, prepared)) = written.take() else {
-        return surveyed.map(|_| Exit::COULD_NOT_TELL);
+        return surveyed.map(|_| Exit::CouldNotTell);
     };
-    let exit = match surveyed {
-        Ok(_) if prepared.may_go_on() => Ok(child::run(
-            &args.command,
-            &session.engine,
-            &handset.row().serial,
-            &mut signals,
-        )
-        .await),
-        Ok(_) => Ok(prepared.exit_code().into()),
-        Err(error) => Err(error),
+    let mut spinner = None;
+    let job = async {
+        let exit = match &surveyed {
+            Ok(_) => {
+                child::run(
+                    &args.command,
+                    &context.engine,
+                    &handset.row().serial,
+                    &mut signals,
+                )
+                .await
+            }
+            Err(error) => error.kind.exit(),
+        };
+        spinner = Some(Progress::spinner("Setting back"));
+        exit
     };
-    if prepared.applied.is_empty() {
-        return exit;
+    let (exit, set_back) = context.engine.wrap(&handset, &prepared, job).await;
+    drop(spinner);
+    if let Some(report) = set_back {
+        context.output.text(|page| draw_report(page, &report));
     }
-    let report = waiting(
-        "Setting back",
-        session.engine.set_back(&handset, &prepared.applied),
-    )
-    .await;
-    session.output.text(|page| draw_report(page, &report));
-    exit.map(|exit| {
-        if report.restore_exit_code() == 0 {
-            exit
-        } else {
-            Exit::FAILED
-        }
-    })
+    surveyed.map(|_| exit)
 }

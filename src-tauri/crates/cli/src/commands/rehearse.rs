@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use nxready_core::{
-    Error, ErrorKind, Result,
+    Error, ErrorKind, Exit, Result,
     checks::Status,
     trace::{GpuStage, GpuTimeline},
     workflow::{LONGEST_REHEARSAL, Rehearsal, RehearsalReport, RehearsalStage},
@@ -12,10 +12,9 @@ use nxready_core::{
 use super::app::AppArgs;
 use crate::{
     args::seconds_up_to,
+    context::Context,
     draw,
-    exit::Exit,
     output::{Page, Progress},
-    session::Session,
     signals::Signals,
 };
 
@@ -36,18 +35,19 @@ pub struct Args {
     arguments: Vec<String>,
 }
 
-pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
+pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
     let rehearsal = Rehearsal {
         app: args.app.target()?,
         arguments: args.arguments,
         duration: args.seconds,
         save: args.save,
     };
-    let handset = session.handset().await?;
+    context.output.hints.borrow_mut().call.options = args.app.as_given();
+    let handset = context.handset().await?;
     let progress = Progress::spinner("Starting");
     let tell = |stage: RehearsalStage| progress.say(stage.activity());
     let rehearse = async |cancel| {
-        session
+        context
             .engine
             .rehearse(&handset, &rehearsal, &cancel, tell)
             .await
@@ -57,10 +57,10 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
 
     let own_exit = match result {
         Ok(Some(report)) => {
-            session
+            context
                 .output
                 .result(&report, |page| draw_report(page, &report));
-            report.exit_code().into()
+            report.exit()
         }
         ended => {
             let cancelled = || {
@@ -71,8 +71,8 @@ pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
                 )
             };
             let error = ended.err().unwrap_or_else(cancelled);
-            session.output.error(&error);
-            Exit::from(&error)
+            context.output.error(&error);
+            error.kind.exit()
         }
     };
     Ok(signal.map_or(own_exit, |signal| signal.exit()))
@@ -84,9 +84,7 @@ fn draw_report(page: &mut Page, report: &RehearsalReport) {
     }
     page.verbatim(report.crash_log.as_deref().unwrap_or_default());
     draw::changes(page, &report.changes, None);
-    for warning in &report.warnings {
-        page.item(Status::Warn, "Warning", warning);
-    }
+    page.warnings(&report.warnings);
     draw_timeline(page, &report.timeline);
     if let Some(path) = &report.saved {
         page.gap().line(&format!(
@@ -94,14 +92,14 @@ fn draw_report(page: &mut Page, report: &RehearsalReport) {
             path.display()
         ));
     }
-    match &report.remedy {
+    match report.remedy.as_ref().map(|remedy| page.worded(remedy)) {
         None => page
             .gap()
             .conclusion(Status::Pass, "Passed", &report.finding),
         Some(remedy) => page
             .gap()
             .conclusion(Status::Fail, "Failed", &report.finding)
-            .conclusion(Status::Todo, "Next", remedy),
+            .conclusion(Status::Todo, "Next", &remedy),
     };
     if let Some(limits) = &report.limits {
         page.line(limits);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use nxready_core::{
-    Result, bundle,
+    Exit, Result, bundle,
     checks::Status,
     host::check_destination,
     report::{Format, Report},
@@ -12,7 +12,7 @@ use nxready_core::{
 use serde_json::json;
 
 use super::request::RequestArgs;
-use crate::{exit::Exit, output::waiting, session::Session};
+use crate::{context::Context, output::waiting};
 
 #[derive(Debug, clap::Args)]
 pub struct ReportFiles {
@@ -52,27 +52,26 @@ pub struct BundleArgs {
     request: RequestArgs,
 }
 
-pub async fn bundle(args: BundleArgs, session: &Session<'_>) -> Result<Exit> {
-    let (request, redact) = (args.request.request(session)?, !args.no_redact);
+pub async fn bundle(args: BundleArgs, context: &Context<'_>) -> Result<Exit> {
+    let (request, redact) = (args.request.request(context)?, !args.no_redact);
     let options = bundle::Options {
-        handset: session.serial.as_deref(),
+        handset: context.serial.as_deref(),
         chosen: None,
         redact,
-        demo: session.is_demo,
     };
     let files = waiting(
         "Checking",
-        bundle::write(&session.engine, &request, options, &args.file),
+        bundle::write(&context.engine, &request, options, &args.file),
     )
     .await?;
     let file = args.file.display().to_string();
     let fields = json!({ "file": file, "files": files, "redacted": redact });
-    session.output.result(&fields, |page| {
+    context.output.result(&fields, |page| {
         page.conclusion(Status::Pass, "Written", &format!("{file}, with {}.", list(&files)));
         page.line(match redact {
             true => "Serial numbers, addresses, and the names of people, computers and other apps are replaced. Look through it before you post it in public.",
             false => "Nothing in it is replaced, so share it with care.",
         });
     });
-    Ok(Exit::DONE)
+    Ok(Exit::Done)
 }

@@ -7,7 +7,7 @@ use nxready_core::{
 };
 
 use super::app::AppArgs;
-use crate::{args::parsed, session::Session};
+use crate::{args::parsed, context::Context};
 
 #[derive(Debug, clap::Args)]
 pub struct RequestArgs {
@@ -23,8 +23,8 @@ pub struct RequestArgs {
 
 impl RequestArgs {
     /// In a replay, what the call leaves open is as it was when the bundle was made.
-    pub fn request(&self, session: &Session) -> Result<Request> {
-        let replay = session.engine.replay();
+    pub fn request(&self, context: &Context) -> Result<Request> {
+        let replay = context.engine.replay();
         let recorded = replay.map(Replay::request);
         let file = self
             .require
@@ -43,25 +43,24 @@ impl RequestArgs {
             app.user = app.user.or(was.user);
         }
         let goal = self.goal.or_else(|| file.as_ref()?.goal);
-        let team = file.or_else(|| recorded?.requirements.as_deref().cloned());
-        Request::new(goal.or(recorded.map(|it| it.goal)), app.target()?, team)
+        let team = file.or_else(|| recorded?.team().cloned());
+        let request = Request::new(goal.or(recorded.map(|it| it.goal)), app.target()?, team)?;
+        Ok(Request {
+            requirements_file: self.require.clone(),
+            ..request
+        })
     }
 
     /// Each option that was given, with its value.
     pub fn as_given(&self) -> Vec<(&'static str, String)> {
-        let options = [
-            ("--for", self.goal.map(|goal| goal.name().into())),
-            (
-                "--require",
-                self.require.as_ref().map(|file| file.display().to_string()),
-            ),
-            ("-p", self.app.package.clone()),
-            ("--activity", self.app.activity.clone()),
-            ("--user", self.app.user.map(|user| user.to_string())),
-        ];
-        let given = options
-            .into_iter()
-            .filter_map(|(flag, value)| Some((flag, value?)));
-        given.collect()
+        let goal = self.goal.map(|goal| ("--for", goal.name().into()));
+        let file = self
+            .require
+            .as_ref()
+            .map(|file| ("--require", file.display().to_string()));
+        goal.into_iter()
+            .chain(file)
+            .chain(self.app.as_given())
+            .collect()
     }
 }

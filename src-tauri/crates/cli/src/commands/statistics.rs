@@ -1,18 +1,14 @@
 //! `nxready statistics`.
 
 use nxready_core::{
-    Result,
-    checks::{Mode, Status},
-    journal::describe,
-    workflow::StatisticsReport,
+    Action, Exit, Result, journal::describe, mali::Mode, workflow::StatisticsReport,
 };
 
 use crate::{
     args::parsed,
+    context::Context,
     draw,
-    exit::Exit,
     output::{Page, waiting},
-    session::Session,
 };
 
 #[derive(Debug, clap::Args)]
@@ -22,34 +18,33 @@ pub struct Args {
     pub mode: Option<Mode>,
 }
 
-pub async fn run(args: Args, session: &Session<'_>) -> Result<Exit> {
-    let handset = session.handset().await?;
+pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
+    let handset = context.handset().await?;
     let report = waiting(
         "Asking the handset",
-        session.engine.statistics(&handset, args.mode),
+        context.engine.statistics(&handset, args.mode),
     )
     .await?;
-    session
+    context
         .output
         .result(&report, |page| draw_report(page, &report));
-    Ok(Exit::DONE)
+    Ok(Exit::Done)
 }
 
 fn draw_report(page: &mut Page, report: &StatisticsReport) {
-    page.line(&match Mode::of_value(&report.value) {
+    page.line(&match report.value.parse::<Mode>().ok() {
         Some(mode) => format!("The statistics mode is {mode}: {}.", mode.meaning()),
         None => format!(
             "The statistics mode is {}, so NX statistics are not switched on.",
             describe(&Some(report.value.clone()))
         ),
     });
-    for warning in &report.warnings {
-        page.item(Status::Warn, "Warning", warning);
-    }
+    page.warnings(&report.warnings);
     if !report.changes.is_empty() {
         draw::changes(page, &report.changes, None);
-        page.line(
-            "An app reads the mode as it starts, so restart yours: `nxready launch -p PACKAGE`.",
-        );
+        let launch = page.command(Action::Launch);
+        page.line(&format!(
+            "An app reads the mode as it starts, so restart yours: `{launch}`."
+        ));
     }
 }

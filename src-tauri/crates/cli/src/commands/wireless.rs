@@ -1,8 +1,8 @@
 //! `nxready pair` and `connect`.
 
-use nxready_core::{Result, checks::Status, workflow::WirelessReport};
+use nxready_core::{Exit, Result, checks::Status, workflow::WirelessReport};
 
-use crate::{draw, exit::Exit, output::waiting, session::Session};
+use crate::{context::Context, draw, output::waiting};
 
 #[derive(Debug, clap::Args)]
 pub struct PairArgs {
@@ -19,28 +19,28 @@ pub struct ConnectArgs {
     address: Vec<String>,
 }
 
-pub async fn pair(args: PairArgs, session: &Session<'_>) -> Result<Exit> {
+pub async fn pair(args: PairArgs, context: &Context<'_>) -> Result<Exit> {
     // A command that was pasted without quotes arrives as several words.
     let words = format!("{} {}", args.address, args.code.join(" "));
-    let report = waiting("Pairing", session.engine.pair(&words, "")).await?;
-    Ok(show(&report, session))
+    let report = waiting("Pairing", context.engine.wireless().pair(&words, "")).await?;
+    Ok(show(&report, context))
 }
 
-pub async fn connect(args: ConnectArgs, session: &Session<'_>) -> Result<Exit> {
+pub async fn connect(args: ConnectArgs, context: &Context<'_>) -> Result<Exit> {
     let words = args.address.join(" ");
-    let report = waiting("Connecting", session.engine.connect(&words)).await?;
-    Ok(show(&report, session))
+    let report = waiting("Connecting", context.engine.wireless().connect(&words)).await?;
+    Ok(show(&report, context))
 }
 
-fn show(report: &WirelessReport, session: &Session) -> Exit {
-    session.output.result(report, |page| {
+fn show(report: &WirelessReport, context: &Context) -> Exit {
+    context.output.result(report, |page| {
         draw::finding(
             page,
             Status::Pass,
             "Wireless",
             &report.finding,
-            report.remedy.as_deref(),
+            report.remedy.clone(),
         );
     });
-    Exit::DONE
+    Exit::Done
 }

@@ -26,7 +26,7 @@ impl Log for Logger {
                 Level::Error | Level::Warn => (Status::Warn, "warning"),
                 Level::Info | Level::Debug | Level::Trace => (Status::Skip, "log"),
             };
-            super::Output::new(false).aside(|page| {
+            super::aside(Default::default(), |page| {
                 page.conclusion(status, word, &record.args().to_string());
             });
         }

@@ -2,7 +2,6 @@
 //!
 //! Printing never fails or panics. A reader that has gone away must not stop a restore.
 
-mod hints;
 mod logger;
 mod page;
 mod progress;
@@ -16,9 +15,8 @@ use nxready_core::{Error, checks::Status, report::json};
 use serde::Serialize;
 use terminal_size::{Width, terminal_size_of};
 
-pub use hints::Hints;
 pub use logger::start_logging;
-pub use page::{Mark, Page};
+pub use page::{Hints, Mark, Page};
 pub use progress::{Progress, waiting};
 
 /// Longer lines are hard to read, however wide the window is.
@@ -66,7 +64,7 @@ impl Output {
         if self.is_stdout_taken.get() {
             self.aside(draw);
         } else if !self.json {
-            let mut page = self.page_for(terminal_size_of(io::stdout()));
+            let mut page = page_for(terminal_size_of(io::stdout()), self.hints.borrow().clone());
             draw(&mut page);
             self.print(Ok(page.styled().into()));
         }
@@ -93,9 +91,7 @@ impl Output {
 
     /// Words on stderr, which are no part of the result.
     pub fn aside(&self, draw: impl FnOnce(&mut Page)) {
-        let mut page = self.page_for(terminal_size_of(io::stderr()));
-        draw(&mut page);
-        let _ = anstream::stderr().write_all(page.styled().as_bytes());
+        aside(self.hints.borrow().clone(), draw);
     }
 
     pub fn json_error(&self, error: &Error) {
@@ -106,7 +102,7 @@ impl Output {
         self.json_error(error);
         self.aside(|page| {
             page.conclusion(Status::Fail, "error", &error.message);
-            page.conclusion(Status::Todo, " next", &error.remedy);
+            page.conclusion(Status::Todo, " next", &page.worded(&error.remedy));
         });
     }
 
@@ -122,9 +118,15 @@ impl Output {
             self.failure.get_or_init(|| error);
         }
     }
+}
 
-    fn page_for<H>(&self, terminal: Option<(Width, H)>) -> Page {
-        let width = terminal.map(|(Width(columns), _)| MAX_WIDTH.min(columns.into()));
-        Page::new(width).with_hints(self.hints.borrow().clone())
-    }
+fn aside(hints: Hints, draw: impl FnOnce(&mut Page)) {
+    let mut page = page_for(terminal_size_of(io::stderr()), hints);
+    draw(&mut page);
+    let _ = anstream::stderr().write_all(page.styled().as_bytes());
+}
+
+fn page_for<H>(terminal: Option<(Width, H)>, hints: Hints) -> Page {
+    let width = terminal.map(|(Width(columns), _)| MAX_WIDTH.min(columns.into()));
+    Page::new(width).with_hints(hints)
 }

@@ -5,10 +5,8 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use nxready_core::{checks::Status, mali::Capability, text::harmless};
+use nxready_core::{Action, Call, Remedy, checks::Status, host, mali::Capability, text::harmless};
 use textwrap::{Options, WordSplitter, core::display_width};
-
-use super::Hints;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -44,6 +42,14 @@ impl From<Capability> for Mark {
     }
 }
 
+/// What suggested commands are completed with, so that they can be typed as printed.
+#[derive(Debug, Clone, Default)]
+pub struct Hints {
+    pub call: Call,
+    /// The call is about every handset, so each suggestion names its own.
+    pub is_about_all: bool,
+}
+
 #[derive(Debug)]
 pub struct Page {
     text: String,
@@ -70,9 +76,30 @@ impl Page {
     /// What follows is about the handset with this id.
     pub fn about(&mut self, id: &str) -> &mut Self {
         if self.hints.is_about_all {
-            self.hints.handset = Some(id.into());
+            self.hints.call.handset = Some(id.into());
         }
         self
+    }
+
+    pub fn command(&self, action: Action) -> String {
+        match action.is_option() {
+            true => action.hint(),
+            false => host::command_line(self.hints.call.words(action)),
+        }
+    }
+
+    pub fn worded(&self, remedy: &Remedy) -> String {
+        remedy.worded(|action| Some(self.command(action)))
+    }
+
+    pub fn advice(&mut self, remedy: &Remedy) -> &mut Self {
+        self.line(&self.worded(remedy))
+    }
+
+    pub fn warnings(&mut self, warnings: &[Remedy]) {
+        for warning in warnings {
+            self.item(Status::Warn, "Warning", &self.worded(warning));
+        }
     }
 
     /// With colour codes, which the stream strips where they don't belong.
@@ -123,9 +150,9 @@ impl Page {
     }
 
     /// What to do about the item above.
-    pub fn remedy(&mut self, text: &str) -> &mut Self {
+    pub fn remedy(&mut self, remedy: &Remedy) -> &mut Self {
         let lead = format!("{:TEXT_COLUMN$}{BOLD}→{BOLD:#} ", "");
-        self.wrapped(&lead, TEXT_COLUMN + 2, text, Style::new())
+        self.wrapped(&lead, TEXT_COLUMN + 2, &self.worded(remedy), Style::new())
     }
 
     /// Commands, replies and logs under the item above, line for line.
@@ -168,7 +195,7 @@ impl Page {
         let _ = writeln!(
             self.text,
             "{style}{}{style:#}",
-            textwrap::fill(&harmless(&self.hints.complete(text)), options)
+            textwrap::fill(&harmless(text), options)
         );
         self
     }
@@ -190,7 +217,7 @@ mod tests {
             "Driver",
             "Mali-G2-Ultra-NX needs a newer one.",
         )
-        .remedy("Install the system updates.");
+        .remedy(&"Install the system updates.".into());
         let expected = "\
 [✗] Driver         Mali-G2-Ultra-NX
                    needs a newer one.

@@ -11,7 +11,7 @@ use nxready_adb::{Client, DeviceRow, Output, Transport, command_line};
 
 use tokio::sync::OnceCell;
 
-use super::{Evidence, Reading, Reply, reply::LineEnds};
+use super::{Evidence, Identity, Reading, Reply, Sighting, reply::LineEnds};
 use crate::{Error, Result};
 
 /// Evidence in the order in which the commands were sent. Replies race, and an order that changed
@@ -44,6 +44,10 @@ impl Device {
     }
 
     /// For files and streams. What goes this way leaves evidence only through [`Self::note`].
+    pub(crate) fn sighting<'a>(&'a self, identity: Option<&'a Identity>) -> Sighting<'a> {
+        Sighting::new(&self.row().serial, identity)
+    }
+
     pub fn transport(&self) -> &Transport {
         &self.transport
     }

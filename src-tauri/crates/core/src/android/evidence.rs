@@ -5,7 +5,7 @@ use std::fmt;
 use nxready_adb::Output;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use specta::Type;
 
 use crate::{
     Result,
@@ -16,7 +16,7 @@ use crate::{
 const MAX_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
 pub struct Evidence {
     /// As it would be typed on this computer.
     pub command: String,

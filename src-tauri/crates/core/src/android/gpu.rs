@@ -2,15 +2,16 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{
     Device, Reading, Reply,
     vkjson::{self, VulkanDevice},
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Action, Error, ErrorKind, Result,
     mali::{Driver, Gpu, Graphics},
+    remedy,
 };
 
 /// `vkjson` has been seen to restart a handset, which must then not be sent it again unasked.
@@ -27,7 +28,7 @@ pub struct GpuReport {
     pub source: GpuSource,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum GpuSource {
     Vkjson,
@@ -42,7 +43,7 @@ pub async fn probe(device: &Device, vkjson: Vkjson) -> Reading<GpuReport> {
     device.reading(report)
 }
 
-async fn ask(device: &Device, vkjson: Vkjson) -> Result<GpuReport> {
+pub async fn ask(device: &Device, vkjson: Vkjson) -> Result<GpuReport> {
     let vulkan = match vkjson {
         Vkjson::Send => {
             let reply = device
@@ -140,8 +141,11 @@ fn nothing_answered() -> Error {
     Error::new(
         ErrorKind::Unreadable,
         "The handset named its GPU neither in `cmd gpu vkjson` nor in `dumpsys SurfaceFlinger`.",
-        "Open chrome://gpu in Chrome on the handset, and paste its GL_RENDERER and GL_VERSION \
-         lines into Explain (`nxready explain`). You can still prepare the handset and try a capture.",
+        remedy![
+            "Open chrome://gpu in Chrome on the handset, and paste its GL_RENDERER and GL_VERSION lines into Explain",
+            Action::Explain,
+            ". You can still prepare the handset and try a capture."
+        ],
     )
 }
 

@@ -56,11 +56,6 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// The same by every route, and different for twins.
-    pub fn key(&self) -> (String, String) {
-        (self.serial.clone(), self.boot_id.clone())
-    }
-
     /// The major Android version. The API level decides, since vendors edit the name.
     pub fn android(&self) -> Option<u32> {
         let named = self
@@ -69,11 +64,6 @@ impl Identity {
             .next()
             .and_then(|major| major.parse().ok());
         self.sdk.map(android_of_api_level).or(named)
-    }
-
-    /// Whether both are one handset, perhaps reached by two routes.
-    pub fn is_same_boot(&self, other: &Self) -> bool {
-        self.serial == other.serial && self.boot_id == other.boot_id
     }
 }
 

@@ -4,25 +4,26 @@
 //! decides too, and a reply that fits no known shape is an error, never a value. The replies in
 //! these modules' tests are made up, in the shapes that Android's source prints.
 
-pub mod activities;
-pub mod gpu;
-pub mod gpu_clock;
-pub mod identity;
+pub(crate) mod activities;
+pub(crate) mod debuggable;
+pub(crate) mod gpu;
+pub(crate) mod gpu_clock;
+pub(crate) mod identity;
 pub mod install;
-pub mod launch;
-pub mod layers;
-pub mod packages;
+pub(crate) mod launch;
+pub(crate) mod layers;
+pub(crate) mod packages;
 pub mod perfetto;
-pub mod processes;
-pub mod properties;
-pub mod root;
-pub mod run_as;
-pub mod screen;
-pub mod settings;
-pub mod surface_flinger;
+pub(crate) mod processes;
+pub(crate) mod properties;
+pub(crate) mod root;
+pub(crate) mod run_as;
+pub(crate) mod screen;
+pub(crate) mod settings;
+pub(crate) mod surface_flinger;
 pub mod thermal;
-pub mod traced;
-pub mod users;
+pub(crate) mod traced;
+pub(crate) mod users;
 pub mod vkjson;
 
 mod device;
@@ -31,9 +32,12 @@ mod names;
 #[cfg(test)]
 mod noise;
 mod reply;
+mod sighting;
 
-pub use device::{Device, quote};
+pub use device::Device;
+pub(crate) use device::quote;
 pub use evidence::{Evidence, Reading};
 pub use identity::Identity;
 pub use names::{Component, PackageName, parse_app};
 pub use reply::Reply;
+pub(crate) use sighting::{Likeness, Sighting};

@@ -4,13 +4,13 @@ use std::{fmt, str::FromStr};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
-use ts_rs::TS;
+use specta::Type;
 
 use crate::{Error, Result, text::shorten};
 
 const MAX_NAME_BYTES: usize = 255;
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Type, JsonSchema)]
 pub struct PackageName(String);
 
 impl PackageName {
@@ -71,7 +71,7 @@ pub fn parse_app(text: &str) -> Result<(PackageName, Option<Component>)> {
 }
 
 /// An activity as Android prints it: `PKG/.Main` inside the package's namespace, else in full.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type, JsonSchema)]
 pub struct Component(String);
 
 impl Component {

@@ -1,13 +1,8 @@
-//! Which apps are installed, and which of them are debuggable.
+//! What the package manager says of the installed apps.
 
 use std::collections::BTreeMap;
 
-use futures_util::future::try_join_all;
-
-use super::{
-    Device, PackageName, Reply,
-    run_as::{self, RunAs},
-};
+use super::{Device, PackageName, Reply};
 use crate::Result;
 
 /// Third-party apps, each with the path of its APK. The path is new after every install.
@@ -61,44 +56,6 @@ pub async fn dump(device: &Device) -> Result<Option<Vec<Package>>> {
             .await?
             .stdout,
     ))
-}
-
-/// Sorted by name. A [`dump`] answers for all apps at once; `run-as` on each is the fallback.
-pub async fn debuggable(
-    device: &Device,
-    dump: Option<Vec<Package>>,
-    user: u32,
-) -> Result<Vec<PackageName>> {
-    let mut names: Vec<PackageName> = match dump {
-        Some(packages) => {
-            let is_offered =
-                |package: &Package| package.is_debuggable && !package.absent_for.contains(&user);
-            packages
-                .into_iter()
-                .filter(is_offered)
-                .map(|package| package.name)
-                .collect()
-        }
-        None => debuggable_by_run_as(device, user).await?,
-    };
-    names.sort();
-    names.dedup();
-    Ok(names)
-}
-
-async fn debuggable_by_run_as(device: &Device, user: u32) -> Result<Vec<PackageName>> {
-    let names: Vec<PackageName> = installed(device, user).await?.into_keys().collect();
-    let answers = try_join_all(
-        names
-            .iter()
-            .map(|name| run_as::try_once(device, name, user)),
-    )
-    .await?;
-    let works = names
-        .into_iter()
-        .zip(answers)
-        .filter(|(_, answer)| *answer == RunAs::Works);
-    Ok(works.map(|(name, _)| name).collect())
 }
 
 /// `None` if no such app is installed.

@@ -27,18 +27,11 @@ pub struct Traced {
     pub service: Service,
     /// The value of [`ENABLE`].
     pub enable: String,
-    /// See [`is_removed`]. Asked only of a service that is stopped.
-    pub seems_removed: bool,
 }
 
 pub async fn read(device: &Device) -> Result<Traced> {
     let (service, enable) = tokio::try_join!(service(device), properties::get(device, ENABLE))?;
-    let seems_removed = service == Service::Stopped && is_removed(device).await?;
-    Ok(Traced {
-        service,
-        enable,
-        seems_removed,
-    })
+    Ok(Traced { service, enable })
 }
 
 pub async fn service(device: &Device) -> Result<Service> {

@@ -1,7 +1,7 @@
 //! Android's users: the owner, work profiles, guests and Samsung's Secure Folder.
 
 use super::{Device, Reply};
-use crate::{Error, ErrorKind, Result};
+use crate::{Action, Error, ErrorKind, Result, remedy};
 
 pub const OWNER: u32 = 0;
 
@@ -54,7 +54,7 @@ pub(super) fn closed_to_adb(reply: &Reply) -> Option<Error> {
         Error::new(
             ErrorKind::Blocked,
             format!("User {user} is closed to adb, as a managed work profile or Secure Folder can be."),
-            "Install the app for the handset's owner (`adb install --user 0 FILE.apk`), and choose that user (`--user 0`).",
+            remedy!["Install the app for the handset's owner (`adb install --user 0 FILE.apk`), and choose that user", Action::ChooseUser { user: OWNER }, "."],
         )
     })
 }

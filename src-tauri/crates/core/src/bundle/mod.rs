@@ -15,7 +15,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use self::redact::Redactor;
 use crate::{
-    Error, Result,
+    Error, Remedy, Result,
     checks::Request,
     host,
     replay::{self, Asked, RecordedHandset, Recording},
@@ -32,7 +32,6 @@ pub struct Options<'a> {
     pub chosen: Option<&'a str>,
     /// Whether to replace serial numbers, addresses, and the names of people, computers and other apps.
     pub redact: bool,
-    pub demo: bool,
 }
 
 /// Checks the handsets and writes the bundle, whole or not at all. Returns the names of its files.
@@ -64,7 +63,7 @@ async fn record(
     request: &Request,
     options: Options<'_>,
 ) -> Result<(Report, Recording)> {
-    let host = engine.host_checks(request.goal).await;
+    let host = engine.host().checks(request.goal).await;
     let (engine, tap) = engine.tapped();
     let mut rows = engine.rows().await.unwrap_or_default();
     let handsets = match options.handset {
@@ -82,7 +81,7 @@ async fn record(
 
     match options.handset {
         Some(_) => rows.clear(),
-        None => reports.extend(engine.absentees(request, &rows, &reports)),
+        None => reports.extend(engine.absent().of_roster(request, &rows, &reports)),
     }
     // The list also has each second route to a handset.
     let mut rows: Vec<_> = rows.iter().map(|listed| &listed.row).collect();
@@ -91,13 +90,13 @@ async fn record(
             rows.push(handset.row());
         }
     }
-    let report = Report::new(request, host, reports, options.demo);
+    let report = Report::new(&engine, request, host, reports);
     let is_listed = |chosen: &&str| rows.iter().any(|row| row.serial == *chosen);
     let recording = Recording {
         format: replay::FORMAT,
         version: report.version.into(),
         at: report.at,
-        demo: options.demo,
+        demo: report.demo,
         author: engine.journals().author().clone(),
         asked: Asked::of(request),
         chosen: options.chosen.filter(is_listed).map(Into::into),
@@ -121,7 +120,7 @@ fn files(
 ) -> Result<[(&'static str, String); 5]> {
     let censor = |text: &str| redactor.map_or_else(|| text.into(), |it| it.redact(text));
     let sheet = Sheet::new(report, &censor);
-    let mut fields = serde_json::to_value(report).map_err(not_rendered)?;
+    let mut fields = Remedy::for_scripts(|| serde_json::to_value(report)).map_err(not_rendered)?;
     if let Some(redactor) = redactor {
         censor::fields(redactor, &mut fields);
     }

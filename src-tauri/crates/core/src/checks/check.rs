@@ -1,26 +1,28 @@
 //! The one result type that feeds the wizard, the terminal and every report.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use strum::EnumIter;
-use ts_rs::TS;
+use serde::Serialize;
+use specta::Type;
+use strum::{Display, EnumIter};
 
-use crate::{
-    Error, ErrorKind,
-    android::{Evidence, Reading},
-};
+use super::{CheckId, Finding};
+use crate::{Error, ErrorKind, Exit, Remedy, Suggestion, android::Evidence};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type, JsonSchema)]
 pub struct Check {
     pub id: CheckId,
+    /// Like `perfetto.off`. It stays the same from release to release, where the sentences may not.
+    pub code: String,
     pub status: Status,
     pub finding: String,
     /// Null only when nothing needs doing.
-    pub remedy: Option<String>,
+    pub remedy: Option<Remedy>,
+    /// The remedy's actions, once a report has said which handset they are for.
+    pub actions: Vec<Suggestion>,
     pub evidence: Vec<Evidence>,
 }
 
-/// In the order of the wizard's steps.
+/// From the least to the most pressing, so the worst of several is their maximum.
 #[derive(
     Debug,
     Clone,
@@ -29,129 +31,53 @@ pub struct Check {
     Eq,
     PartialOrd,
     Ord,
-    Hash,
     Serialize,
-    Deserialize,
-    TS,
+    Type,
     JsonSchema,
+    Display,
     EnumIter,
 )]
 #[serde(rename_all = "snake_case")]
-pub enum CheckId {
-    Streamline,
-    Adb,
-    Connection,
-    Android,
-    Permissions,
-    Perfetto,
-    Gpu,
-    Driver,
-    App,
-    Activity,
-    Screen,
-    Statistics,
-    Layers,
-    Requirements,
-}
-
-/// From the least to the most pressing, so the worst of several is their maximum.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS, JsonSchema)]
-#[serde(rename_all = "snake_case")]
 pub enum Status {
     /// Not asked for, or an earlier check blocks it.
+    #[strum(to_string = "Skipped")]
     Skip,
+    #[strum(to_string = "Passed")]
     Pass,
     /// Met or not required, but worth a look.
+    #[strum(to_string = "Warning")]
     Warn,
     /// Not met, and `prepare` can try to fix it.
+    #[strum(to_string = "To do")]
     Todo,
     /// Could not tell.
     Unknown,
     /// Not met, and the user must act.
+    #[strum(to_string = "Blocked")]
     Fail,
 }
 
 /// From the best to the worst.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS, JsonSchema)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Type,
+    JsonSchema,
+    Display,
+    EnumIter,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Ready,
     Preparable,
     Unknown,
     Blocked,
-}
-
-impl CheckId {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Streamline => "Streamline",
-            Self::Adb => "adb",
-            Self::Connection => "Connection",
-            Self::Android => "Android",
-            Self::Permissions => "Permissions",
-            Self::Perfetto => "Perfetto",
-            Self::Gpu => "GPU",
-            Self::Driver => "Driver",
-            Self::App => "App",
-            Self::Activity => "Activity",
-            Self::Screen => "Screen",
-            Self::Statistics => "NX statistics",
-            Self::Layers => "GPU layers",
-            Self::Requirements => "Requirements",
-        }
-    }
-
-    pub fn pass(self, finding: impl Into<String>) -> Check {
-        self.check(Status::Pass, finding.into(), None)
-    }
-
-    pub fn skip(self, finding: impl Into<String>) -> Check {
-        self.check(Status::Skip, finding.into(), None)
-    }
-
-    pub fn warn(self, finding: impl Into<String>, remedy: impl Into<String>) -> Check {
-        self.check(Status::Warn, finding.into(), Some(remedy.into()))
-    }
-
-    pub fn todo(self, finding: impl Into<String>, remedy: impl Into<String>) -> Check {
-        self.check(Status::Todo, finding.into(), Some(remedy.into()))
-    }
-
-    pub fn unknown(self, finding: impl Into<String>, remedy: impl Into<String>) -> Check {
-        self.check(Status::Unknown, finding.into(), Some(remedy.into()))
-    }
-
-    pub fn fail(self, finding: impl Into<String>, remedy: impl Into<String>) -> Check {
-        self.check(Status::Fail, finding.into(), Some(remedy.into()))
-    }
-
-    /// A refusal fails the check; anything else only means that we could not tell.
-    pub fn from_error(self, error: &Error) -> Check {
-        let status = match error.kind {
-            ErrorKind::Blocked | ErrorKind::Refused => Status::Fail,
-            _ => Status::Unknown,
-        };
-        self.check(status, error.message.clone(), Some(error.remedy.clone()))
-    }
-
-    /// Judges a fact and attaches its evidence. A fact that could not be had is `unknown`.
-    pub fn judge<T>(self, reading: &Reading<T>, judge: impl FnOnce(&T) -> Check) -> Check {
-        let check = match &reading.value {
-            Ok(fact) => judge(fact),
-            Err(error) => self.unknown(&error.message, &error.remedy),
-        };
-        check.with_evidence(&reading.evidence)
-    }
-
-    fn check(self, status: Status, finding: String, remedy: Option<String>) -> Check {
-        Check {
-            id: self,
-            status,
-            finding,
-            remedy,
-            evidence: Vec::new(),
-        }
-    }
 }
 
 impl Check {
@@ -180,6 +106,17 @@ impl Check {
         )
     }
 
+    pub fn is(&self, finding: Finding) -> bool {
+        self.code == finding.code()
+    }
+
+    pub fn advising(self, remedy: impl Into<Remedy>) -> Self {
+        Self {
+            remedy: Some(remedy.into()),
+            ..self
+        }
+    }
+
     pub fn with_evidence(mut self, evidence: &[Evidence]) -> Self {
         self.evidence.extend_from_slice(evidence);
         self
@@ -187,7 +124,7 @@ impl Check {
 }
 
 impl Verdict {
-    /// Of a handset's checks. The host's never count: QA's computers often lack Streamline.
+    /// Of a handset's checks.
     pub fn of(checks: &[Check]) -> Self {
         match checks.iter().map(|check| check.status).max() {
             Some(Status::Fail) => Self::Blocked,
@@ -197,12 +134,22 @@ impl Verdict {
         }
     }
 
-    pub fn exit_code(self) -> u8 {
+    /// The status that it is drawn like.
+    pub fn status(self) -> Status {
         match self {
-            Self::Ready => 0,
-            Self::Blocked => 1,
-            Self::Unknown => 3,
-            Self::Preparable => 4,
+            Self::Ready => Status::Pass,
+            Self::Preparable => Status::Todo,
+            Self::Unknown => Status::Unknown,
+            Self::Blocked => Status::Fail,
+        }
+    }
+
+    pub fn exit(self) -> Exit {
+        match self {
+            Self::Ready => Exit::Done,
+            Self::Preparable => Exit::Preparable,
+            Self::Unknown => Exit::CouldNotTell,
+            Self::Blocked => Exit::Failed,
         }
     }
 }

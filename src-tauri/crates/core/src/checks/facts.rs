@@ -1,120 +1,93 @@
-//! What the user asks about, and what has been read of a handset so far.
+//! What can be read of a handset, and what has been so far.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{any::Any, cmp::Ordering, collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
-use super::{Check, CheckId};
+use futures_util::future::BoxFuture;
+
+use super::{Check, CheckId, Request};
 use crate::{
     Error, Result,
-    android::{
-        Component, Identity, PackageName, Reading,
-        activities::Activities,
-        gpu::GpuReport,
-        layers::Leftover,
-        parse_app,
-        run_as::RunAs,
-        screen::{Screen, Timeout},
-        traced::Traced,
-    },
-    mali::Goal,
-    requirements::Requirements,
+    android::{Device, Identity, Reading},
 };
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Request {
-    pub goal: Goal,
-    pub app: Option<Target>,
-    /// Only its minimums and its roster count here: `goal` and `app` have the last word.
-    pub requirements: Option<Arc<Requirements>>,
-    /// Why the chosen requirements file can no longer be used. No handset is ready meanwhile.
-    pub requirements_error: Option<Error>,
+pub const QUICKLY: Duration = Duration::from_secs(1);
+/// For a reading that takes many commands.
+pub const SLOWLY: Duration = Duration::from_secs(3);
+
+/// Declares a fact of type `T`, beside the check that first needs it.
+pub struct Probe<T> {
+    /// No two share one.
+    pub name: &'static str,
+    pub kind: Kind,
+    pub read: for<'a> fn(&'a Device, &'a Request) -> BoxFuture<'a, Result<T>>,
 }
 
-impl Request {
-    /// A `goal` that is given overrides the team's.
-    pub fn new(
-        goal: Option<Goal>,
-        app: Option<Target>,
-        team: Option<Requirements>,
-    ) -> Result<Self> {
-        if app.is_none()
-            && team
-                .as_ref()
-                .is_some_and(|team| team.min_version_code.is_some())
-        {
-            return Err(Error::bad_input(
-                "The requirements set min_version_code, but no app is named.",
-                "Add package = \"...\" to the file, or name the app with -p PACKAGE.",
-            ));
-        }
-        Ok(Self {
-            goal: goal.or_else(|| team.as_ref()?.goal).unwrap_or_default(),
-            app,
-            requirements: team.map(Arc::new),
-            requirements_error: None,
-        })
-    }
+/// What changes a fact. Each `Duration` is how often it is read while it is on screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Nothing, for as long as a connection lasts.
+    Fixed,
+    /// A write, ours included.
+    Setting(Duration),
+    /// Another app, or another build of it.
+    App,
+    /// The handset, by itself.
+    Passing(Duration),
 }
 
-/// The app to profile.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Target {
-    pub package: PackageName,
-    /// `None` is the app's launcher.
-    pub activity: Option<Component>,
-    /// `None` is the user in the foreground.
-    pub user: Option<u32>,
+/// A [`Probe`] of any type.
+#[derive(Clone, Copy)]
+pub struct Topic(pub &'static dyn AnyProbe);
+
+pub trait AnyProbe: Sync {
+    fn name(&self) -> &'static str;
+    fn kind(&self) -> Kind;
+    fn read<'a>(&'a self, device: &'a Device, request: &'a Request) -> BoxFuture<'a, Fact>;
 }
 
-impl Target {
-    /// `app` is in any form that [`parse_app`] takes.
-    pub fn parse(app: &str, activity: Option<&str>, user: Option<u32>) -> Result<Self> {
-        let (package, pasted) = parse_app(app)?;
-        let activity = activity
-            .map(|text| Component::parse(&package, text))
-            .transpose()?;
-        if let (Some(pasted), Some(named)) = (&pasted, &activity)
-            && pasted != named
-        {
-            return Err(Error::bad_input(
-                format!("Two activities are named: {pasted} and {named}."),
-                "Leave out one of them.",
-            ));
-        }
-        Ok(Self {
-            package,
-            activity: activity.or(pasted),
-            user,
-        })
-    }
+/// A [`Reading`] of any type.
+pub type Fact = Arc<dyn AnyReading>;
+
+pub trait AnyReading: Any + fmt::Debug + Send + Sync {
+    fn error(&self) -> Option<&Error>;
+    fn equals(&self, other: &dyn Any) -> bool;
 }
 
-/// `None` is a fact that has not been read.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Facts {
     pub identity: Option<Reading<Identity>>,
-    pub gpu: Option<Reading<GpuReport>>,
-    pub traced: Option<Reading<Traced>>,
-    pub statistics: Option<Reading<String>>,
-    pub layers: Option<Reading<Vec<Leftover>>>,
-    pub workload: Option<Workload>,
-    pub screen: Option<Reading<Screen>>,
-    pub screen_timeout: Option<Reading<Timeout>>,
     /// A settings write has been seen to work.
     pub are_settings_writable: bool,
     /// What the handset has refused since it started. Each stands in for its check until that is met.
     pub failed_fixes: BTreeMap<CheckId, Check>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Workload {
-    pub user: u32,
-    pub run_as: Reading<RunAs>,
-    pub activities: Reading<Activities>,
-    /// Read only where the requirements ask. Its value is `None` if the app is not installed.
-    pub version_code: Option<Reading<Option<u64>>>,
+    pub(crate) readings: BTreeMap<Topic, Fact>,
 }
 
 impl Facts {
+    /// `None` until it has been read.
+    pub(crate) fn get<T: 'static>(&self, probe: &'static Probe<T>) -> Option<&Reading<T>>
+    where
+        Probe<T>: AnyProbe,
+    {
+        (&**self.readings.get(&Topic(probe))? as &dyn Any).downcast_ref()
+    }
+
+    /// Fails if it could not be read.
+    pub(crate) fn required<T: 'static>(&self, probe: &'static Probe<T>) -> Result<Option<&T>>
+    where
+        Probe<T>: AnyProbe,
+    {
+        let value = self.get(probe).map(|reading| reading.value.as_ref());
+        value.transpose().map_err(Error::clone)
+    }
+
+    pub(crate) fn known<T: 'static>(&self, probe: &'static Probe<T>) -> Option<&T>
+    where
+        Probe<T>: AnyProbe,
+    {
+        self.get(probe)?.known()
+    }
+
     pub fn identity(&self) -> Option<&Identity> {
         self.identity.as_ref()?.known()
     }
@@ -122,12 +95,66 @@ impl Facts {
     pub fn android(&self) -> Option<u32> {
         self.identity()?.android()
     }
+}
 
-    pub fn activities(&self) -> Option<&Activities> {
-        self.workload.as_ref()?.activities.known()
+impl<T> AnyProbe for Probe<T>
+where
+    Reading<T>: AnyReading,
+{
+    fn name(&self) -> &'static str {
+        self.name
     }
 
-    pub fn activity(&self) -> Option<&Component> {
-        self.activities()?.chosen.as_ref()
+    fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    fn read<'a>(&'a self, device: &'a Device, request: &'a Request) -> BoxFuture<'a, Fact> {
+        Box::pin(async move {
+            let device = device.recorded();
+            Arc::new(device.reading((self.read)(&device, request).await)) as Fact
+        })
+    }
+}
+
+impl<T: fmt::Debug + PartialEq + Send + Sync + 'static> AnyReading for Reading<T> {
+    fn error(&self) -> Option<&Error> {
+        self.value.as_ref().err()
+    }
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+impl PartialEq for dyn AnyReading {
+    fn eq(&self, other: &Self) -> bool {
+        self.equals(other)
+    }
+}
+
+impl Ord for Topic {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.name().cmp(other.0.name())
+    }
+}
+
+impl PartialOrd for Topic {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Topic {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Topic {}
+
+impl fmt::Debug for Topic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.name())
     }
 }

@@ -1,21 +1,26 @@
-//! The `gpu` and `driver` checks, and what the two are good for.
+//! What the `gpu` and `driver` checks share, and what the two are good for.
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
-use super::{Check, CheckId};
+use super::{Facts, Kind, Probe};
 use crate::{
-    android::{
-        Reading,
-        gpu::{GpuReport, GpuSource},
-    },
-    mali::{
-        Assessment, Capabilities, Capability, Ddk, Driver, Goal, Graphics, Judgement, requirements,
-    },
+    Action, Remedy,
+    android::gpu::{self, GpuReport, GpuSource, Vkjson},
+    mali::{Assessment, Capabilities, Capability, Ddk, Goal, Graphics},
+    remedy,
+    text::list,
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+/// `vkjson` is the better source, but only `workflow` knows whether it is safe to send.
+pub static GPU: Probe<GpuReport> = Probe {
+    name: "gpu",
+    kind: Kind::Fixed,
+    read: |device, _| Box::pin(gpu::ask(device, Vkjson::Skip)),
+};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type, JsonSchema)]
 pub struct GpuSummary {
     /// One spelling, with no core count: `Mali-G610`, `Immortalis-G715`.
     pub gpu: Option<String>,
@@ -30,8 +35,8 @@ pub struct GpuSummary {
 }
 
 impl GpuSummary {
-    /// `None` stands for a handset that could not be asked.
-    pub fn of(report: Option<&GpuReport>, android_major: Option<u32>) -> Self {
+    pub fn of(facts: &Facts) -> Self {
+        let (report, android_major) = (facts.known(&GPU), facts.android());
         let graphics = report
             .map(|report| report.graphics.clone())
             .unwrap_or_default();
@@ -49,87 +54,34 @@ impl GpuSummary {
     }
 }
 
-pub fn gpu(reading: &Reading<GpuReport>, goal: Goal) -> Check {
-    let id = CheckId::Gpu;
-    id.judge(reading, |GpuReport { graphics, .. }| {
-        let Judgement { met, finding, .. } = Judgement::of_gpu(graphics, goal);
-        match met {
-            Capability::Yes => id.pass(finding),
-            Capability::Unknown => id.unknown(finding, TRY_IT),
-            Capability::No => {
-                let other = match (goal, graphics.is_other_maker()) {
-                    (Goal::Nx, _) => "a Mali NX GPU, such as the Mali-G2-Ultra-NX",
-                    (_, true) => "a Mali or Immortalis GPU",
-                    (_, false) => "a newer Mali GPU",
-                };
-                let (title, instead) = (goal.title(), alternatives(graphics, goal));
-                id.fail(
-                    finding,
-                    format!("For {title}, use a handset with {other}. {instead}"),
-                )
-            }
-        }
-    })
+pub(super) fn try_it() -> Remedy {
+    remedy![
+        "Only trying can tell. For a timeline, rehearse the capture",
+        Action::Rehearse,
+        ". Otherwise prepare the handset and make one."
+    ]
 }
 
-pub fn driver(reading: &Reading<GpuReport>, goal: Goal) -> Check {
-    let id = CheckId::Driver;
-    if reading
-        .known()
-        .is_some_and(|report| report.graphics.is_other_maker())
-    {
-        return id.skip("Only a Mali GPU has a Mali driver.");
-    }
-    id.judge(reading, |GpuReport { graphics, source }| {
-        let judgement = Judgement::of_driver(graphics, goal);
-        let finding = judgement.sentences() + provenance(*source, graphics);
-        match (judgement.met, graphics.driver) {
-            (Capability::Yes, _) if judgement.caution.is_some() => id.warn(
-                finding,
-                "Go ahead. If the capture comes out empty, install the handset's system updates, \
-                 which is how a newer driver arrives.",
-            ),
-            (Capability::Yes, _) => id.pass(finding),
-            (Capability::Unknown, None) => id.unknown(
-                finding,
-                "Open chrome://gpu in Chrome on the handset, and paste its GL_VERSION line into \
-                 Explain (`nxready explain`). You can still prepare the handset and try a capture.",
-            ),
-            (Capability::Unknown, Some(_)) => id.unknown(finding, TRY_IT),
-            (Capability::No, _) => id.fail(finding, how_to_get_a_driver(graphics, goal)),
-        }
-    })
-}
-
-const TRY_IT: &str = "Only trying can tell. For a timeline, rehearse the capture (`nxready rehearse -p PACKAGE`). Otherwise prepare the handset and make one.";
-
-fn provenance(source: GpuSource, graphics: &Graphics) -> &'static str {
-    match source {
-        _ if graphics.driver.is_none() => "",
-        GpuSource::Vkjson => "",
-        GpuSource::SurfaceFlinger => " SurfaceFlinger named the driver, as vkjson did not.",
-        GpuSource::DriverVersion => {
-            " The version is worked out from Vulkan's driverVersion number, as the handset gives no version text."
-        }
-    }
-}
-
-fn how_to_get_a_driver(graphics: &Graphics, goal: Goal) -> String {
-    if Judgement::of_gpu(graphics, goal).met == Capability::No {
-        return "A newer driver would not be enough, as the GPU falls short too. See the GPU check.".into();
-    }
-    let how = match (graphics.driver, requirements(goal).ddk) {
-        (Some(Driver::Arm(_)), Some(least)) => format!(
-            "The driver comes with the system software: install the handset's system updates, or \
-             ask its maker for a build with {least} or later."
-        ),
-        _ => "Use a system image with Arm's Mali driver (libmali), from the maker of the handset or board.".into(),
+/// What to offer someone whose `goal` is out of reach.
+pub(super) fn alternatives(graphics: &Graphics, goal: Goal) -> Remedy {
+    let capabilities = Capabilities::new(graphics, None);
+    let offer = |capability, verb| {
+        let others = Goal::ALL
+            .into_iter()
+            .filter(|other| *other != goal && capabilities.get(*other) == capability);
+        let titles = list(&others.clone().map(Goal::title).collect::<Vec<_>>());
+        let change = Action::ChangeGoal {
+            goal: others.clone().next()?,
+        };
+        Some(remedy![
+            format!("This GPU and driver {verb} still capture {titles}: change the goal"),
+            change,
+            "."
+        ])
     };
-    format!("{how} {}", alternatives(graphics, goal))
-}
-
-fn alternatives(graphics: &Graphics, goal: Goal) -> String {
-    Capabilities::new(graphics, None).alternatives_to(goal)
+    offer(Capability::Yes, "can")
+        .or_else(|| offer(Capability::Unknown, "may"))
+        .unwrap_or_else(|| "Streamline can still profile the CPU on this handset.".into())
 }
 
 #[cfg(test)]
@@ -137,7 +89,11 @@ mod tests {
     use std::fmt::Write;
 
     use super::*;
-    use crate::mali::Gpu;
+    use crate::{
+        android::Reading,
+        checks::{driver, gpu},
+        mali::{Driver, Gpu},
+    };
 
     #[test]
     fn every_finding_and_remedy() {
@@ -170,7 +126,7 @@ mod tests {
                 evidence: vec![],
             };
             writeln!(page, "\n{name}, {version:?}, for {}", goal.name()).unwrap();
-            for check in [gpu(&reading, goal), driver(&reading, goal)] {
+            for check in [gpu::judge(&reading, goal), driver::judge(&reading, goal)] {
                 writeln!(page, "  {:?}: {}", check.status, check.finding).unwrap();
                 check
                     .remedy

@@ -1,25 +1,29 @@
-//! Facts in, findings and remedies out. Pure: nothing here touches a handset or a file.
-//!
-//! A remedy serves the wizard and the terminal alike: it says what to do, with the command in
-//! brackets.
+//! Facts in, findings and remedies out. Judging is pure: a check names the facts that it reads,
+//! and `workflow` fetches them.
 
-pub mod connection;
-pub mod graphics;
-pub mod host;
 pub mod install;
-pub mod requirements;
-pub mod vendor;
-pub mod workload;
+pub(crate) mod vendor;
 
 mod check;
+mod definition;
+mod each;
+mod evaluate;
 mod facts;
-mod handset;
-mod layers;
-mod perfetto;
-mod statistics;
-mod system;
+mod finding;
+mod graphics;
+mod request;
+#[cfg(test)]
+mod tests;
 
-pub use check::{Check, CheckId, Status, Verdict};
-pub use facts::{Facts, Request, Target, Workload};
-pub use handset::{Evaluation, evaluate, is_beyond_preparing};
-pub use statistics::Mode;
+pub use check::{Check, Status, Verdict};
+pub use definition::{Case, Computer, Step};
+pub(crate) use definition::{Definition, Judge, Needs};
+pub use each::*;
+pub use evaluate::Evaluation;
+pub(crate) use evaluate::{is_beyond_preparing, topics_for};
+pub use facts::Facts;
+pub(crate) use facts::{Fact, Kind, Probe, QUICKLY, SLOWLY, Topic};
+pub use finding::{Finding, common};
+pub(crate) use graphics::GPU;
+pub use graphics::GpuSummary;
+pub use request::{Request, Target};

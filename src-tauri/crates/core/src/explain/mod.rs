@@ -10,19 +10,21 @@ mod messages;
 use std::{io, path::Path};
 
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use crate::{
-    Error, Result, host,
+    Error, Result,
+    checks::{Check, Finding},
+    host,
     mali::{Assessment, Capabilities, Ddk, Driver, Folded, Graphics, NX_STATISTICS_EXTENSION},
     text,
 };
 
 pub const MAX_BYTES: usize = 32 << 20;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct Explanation {
-    /// Whether the text named a GPU or a driver, or held a known message. A look-alike is neither.
+    /// Whether the text named a GPU or a driver, or held a known message or code. A look-alike is neither.
     pub found: bool,
     pub gpu: Option<String>,
     pub ddk: Option<Ddk>,
@@ -30,6 +32,8 @@ pub struct Explanation {
     /// The reasons behind `capabilities`. Empty when the text names no GPU and no driver.
     pub assessments: Vec<Assessment>,
     pub notes: Vec<String>,
+    /// Set where the whole text is the code of a finding.
+    pub check: Option<Check>,
 }
 
 pub fn explain_file(path: &Path) -> Result<Explanation> {
@@ -48,18 +52,21 @@ pub fn explain(bytes: &[u8]) -> Result<Explanation> {
     if bytes.len() > MAX_BYTES {
         return Err(too_large());
     }
-    let text = Folded::new(&text::decode(bytes));
+    let text = text::decode(bytes);
+    let check = Finding::with_code(text.trim()).map(Finding::found);
+    let text = Folded::new(if check.is_some() { "" } else { &text });
     let mut notes = Vec::new();
     let graphics = read_graphics(&text, &mut notes);
     notes.extend(look_alikes::notes(&text, &graphics));
 
     let messages = messages::notes(&text);
     let names_graphics = graphics.gpu.is_some() || graphics.driver.is_some();
-    if names_graphics || messages.is_empty() {
+    let is_known = check.is_some() || !messages.is_empty();
+    if names_graphics || !is_known {
         notes.extend(what_is_missing(&graphics).map(Into::into));
     }
     Ok(Explanation {
-        found: names_graphics || !messages.is_empty(),
+        found: names_graphics || is_known,
         gpu: graphics.gpu.as_ref().map(ToString::to_string),
         ddk: graphics.ddk(),
         capabilities: Capabilities::new(&graphics, None),
@@ -69,6 +76,7 @@ pub fn explain(bytes: &[u8]) -> Result<Explanation> {
             Vec::new()
         },
         notes: [messages, notes].concat(),
+        check,
     })
 }
 

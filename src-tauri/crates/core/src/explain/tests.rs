@@ -246,3 +246,18 @@ proptest! {
         prop_assert!(explanation.found || !explanation.notes.is_empty());
     }
 }
+
+#[test]
+fn a_code_is_explained_however_it_is_typed_but_only_as_the_whole_text() {
+    let explained = |text: &str| super::explain(text.as_bytes()).unwrap();
+    for (text, code) in [
+        ("perfetto.off", "perfetto.off"),
+        (" GPU.Unreadable\r\n", "gpu.unreadable"),
+    ] {
+        let explanation = explained(text);
+        assert!(explanation.found && explanation.notes.is_empty());
+        assert_eq!(explanation.check.unwrap().code, code);
+    }
+    assert!(!explained("perfetto.of").found);
+    assert_eq!(explained("Mali-G610 perfetto.off").check, None);
+}

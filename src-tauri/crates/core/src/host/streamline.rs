@@ -9,8 +9,8 @@ use std::{
 
 use futures_util::future::join_all;
 use serde::{Serialize, Serializer};
+use specta::Type;
 use tokio::process::Command;
-use ts_rs::TS;
 
 use super::{
     HostSystem,
@@ -21,7 +21,7 @@ use super::{
 /// `Streamline-cli` starts a Java runtime before it answers.
 const VERSION_LIMIT: Duration = Duration::from_secs(10);
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct StreamlineInstall {
     /// The `streamline` folder of a Studio release.
     pub folder: PathBuf,
@@ -31,8 +31,8 @@ pub struct StreamlineInstall {
 }
 
 /// Major, minor and patch, so that 9.10 is newer than 9.9.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, TS)]
-#[ts(type = "string")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Type)]
+#[specta(type = String)]
 pub struct StreamlineVersion(pub [u32; 3]);
 
 /// The install that `NXREADY_STREAMLINE` names, if it is set. Otherwise the one in

@@ -1,8 +1,8 @@
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 /// Passed as a value rather than tested with `cfg`, so every system's behaviour is tested on each.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum HostSystem {
     Windows,

@@ -2,11 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
+use strum::{Display, EnumIter};
 
 use super::{Setting, Stamp, Value, format::Entry};
+use crate::Remedy;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type, JsonSchema)]
 pub struct Change {
     /// A property, or like `global/gpu_debug_app`.
     pub name: String,
@@ -19,28 +21,32 @@ pub struct Change {
     pub present: Value,
     pub outcome: Outcome,
     /// Why, and what to do, where the outcome needs explaining.
-    pub reason: Option<String>,
+    pub reason: Option<Remedy>,
     /// Null while the change is only planned.
     pub by: Option<Stamp>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type, JsonSchema, Display, EnumIter)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// It would be written.
     Planned,
     /// Our value stands.
+    #[strum(to_string = "Changed")]
     Open,
     Restored,
     /// The original was already back.
+    #[strum(to_string = "Already back")]
     Already,
     /// A reboot reset it.
+    #[strum(to_string = "Reset")]
     Rebooted,
     /// The user must choose between the original and the present value.
     Conflict,
     /// The present value stays, on purpose.
     Kept,
     /// A capture is running.
+    #[strum(to_string = "In use")]
     Busy,
     Refused,
 }
@@ -98,7 +104,7 @@ impl Change {
         }
     }
 
-    pub(super) fn because(self, reason: impl Into<String>) -> Self {
+    pub(super) fn because(self, reason: impl Into<Remedy>) -> Self {
         Self {
             reason: Some(reason.into()),
             ..self

@@ -2,18 +2,18 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::Fault;
-use crate::{Error, ErrorKind};
+use crate::{Action, Error, ErrorKind, Remedy, remedy};
 
 /// A journal file that can't be used. It is never overwritten or guessed at.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type, JsonSchema)]
 pub struct Damage {
     pub path: String,
     pub is_on_handset: bool,
     pub finding: String,
-    pub remedy: String,
+    pub remedy: Remedy,
     /// Whether the other copy is whole, so that a forced restore can use it.
     pub has_other_copy: bool,
 }
@@ -35,12 +35,21 @@ impl Damage {
             ""
         };
         let remedy = match has_other_copy {
-            true => format!(
-                "{update}{other} is whole: restore from it (`nxready restore --force`), or set both aside and restore nothing (`nxready changes --forget`)."
-            ),
-            false => format!(
-                "{update}There is no other copy here. Restore from the computer that prepared the handset, or by hand from what the file still shows, then set the file aside (`nxready changes --forget`)."
-            ),
+            true => remedy![
+                update,
+                other,
+                " is whole: restore from it",
+                Action::RestoreAnyway,
+                ", or set both aside and restore nothing",
+                Action::Forget,
+                "."
+            ],
+            false => remedy![
+                update,
+                "There is no other copy here. Restore from the computer that prepared the handset, or by hand from what the file still shows, then set the file aside",
+                Action::Forget,
+                "."
+            ],
         };
         Self {
             finding: format!("The journal {this}, {path}, {fault}."),
@@ -56,6 +65,6 @@ impl Damage {
             "{} The file is untouched, and NX Ready changes nothing on this handset until that is settled.",
             self.finding
         );
-        Error::new(ErrorKind::DamagedJournal, message, &self.remedy)
+        Error::new(ErrorKind::DamagedJournal, message, self.remedy.clone())
     }
 }

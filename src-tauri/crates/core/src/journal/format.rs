@@ -5,7 +5,7 @@ use std::env;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use specta::Type;
 
 use super::{Setting, Value};
 use crate::{android::Identity, text};
@@ -73,18 +73,18 @@ pub(super) struct Hold {
     pub needs: Value,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
 pub struct Author {
     pub user: String,
     pub computer: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
 pub struct Stamp {
     #[serde(flatten)]
     pub author: Author,
     /// RFC 3339, in UTC.
-    #[ts(type = "string")]
+    #[specta(type = String)]
     #[schemars(with = "String")]
     pub at: Timestamp,
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Deserialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{
     Change, Outcome, Session,
@@ -15,7 +15,7 @@ use super::{
 use crate::Result;
 
 /// What to do where the present value is not plainly ours (rule 9).
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum OnConflict {
     /// Leave the change open.
@@ -190,9 +190,9 @@ impl Session<'_> {
 /// A failure of one setting becomes its outcome. Losing the handset ends the whole attempt.
 pub(super) fn or_refused(result: Result<Change>, change: Change) -> Result<Change> {
     match result {
-        Err(error) if !error.kind.is_out_of_reach() => Ok(change
-            .ending(Outcome::Refused)
-            .because(format!("{} {}", error.message, error.remedy))),
+        Err(error) if !error.kind.is_out_of_reach() => {
+            Ok(change.ending(Outcome::Refused).because(error.into_remedy()))
+        }
         result => result,
     }
 }

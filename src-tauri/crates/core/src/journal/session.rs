@@ -164,7 +164,7 @@ impl Session<'_> {
                 "{} cannot be changed while a capture is running.",
                 setting.name()
             );
-            return Err(Error::new(ErrorKind::Busy, message, standing::BUSY));
+            return Err(Error::new(ErrorKind::Busy, message, standing::busy()));
         }
         if found
             .as_ref()

@@ -7,7 +7,7 @@ use super::{
     session::Way,
     standing::Source,
 };
-use crate::Result;
+use crate::{Action, Result, remedy};
 
 impl Session<'_> {
     /// Gives back what these writes found, newest first, where their values still stand.
@@ -65,10 +65,10 @@ impl Session<'_> {
         self.commit(Way::Back).await?;
         Ok(match self.ledger.is_handset_stale() {
             false => change.ending(Outcome::Kept).because(
-                "A later run still needs it, and sets it back when it ends. If that run was killed, restore the handset (`nxready restore`).",
+                remedy!["A later run still needs it, and sets it back when it ends. If that run was killed, restore the handset", Action::Restore, "."],
             ),
             true => change.because(
-                "A later run still needs it, and could not be told to set it back. When that ends, restore the handset (`nxready restore`).",
+                remedy!["A later run still needs it, and could not be told to set it back. When that ends, restore the handset", Action::Restore, "."],
             ),
         })
     }

@@ -2,17 +2,32 @@
 
 use super::{Change, Outcome, Setting, Value, describe, format::Entry};
 use crate::{
-    Result,
+    Action, Remedy, Result,
     android::{
         Device,
         processes::{self, Process},
         traced::{self, Service},
     },
+    remedy,
 };
 
-pub(super) const BUSY: &str = "Streamline's gatord is running and is using this setting. End the capture, then try again. If it is left over from a dead capture, stop it (`nxready restore --stop-gatord`).";
-const CHOOSE: &str =
-    "Choose Restore anyway (`nxready restore --force`) or Keep (`nxready restore --keep`).";
+pub(super) fn busy() -> Remedy {
+    remedy![
+        "Streamline's gatord is running and is using this setting. End the capture, then try again. If it is left over from a dead capture, stop it",
+        Action::StopGatord,
+        "."
+    ]
+}
+
+fn choose() -> Remedy {
+    remedy![
+        "Choose Restore anyway",
+        Action::RestoreAnyway,
+        " or Keep",
+        Action::Keep,
+        "."
+    ]
+}
 
 /// Which copy an entry is in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,7 +91,7 @@ pub(super) fn judge(
         change(Outcome::Rebooted)
             .because("The handset has restarted since, which reset this setting.")
     } else if is_capturing && entry.setting.is_managed_by_gatord() {
-        change(Outcome::Busy).because(BUSY)
+        change(Outcome::Busy).because(busy())
     } else if value == entry.before {
         change(if runs_on {
             Outcome::Open
@@ -84,17 +99,15 @@ pub(super) fn judge(
             Outcome::Already
         })
     } else if !entry.is_ours(&value) {
-        let reason = format!(
-            "Something else has since made it {}. {CHOOSE}",
-            describe(&value)
-        );
-        change(Outcome::Conflict).because(reason)
+        let reason = format!("Something else has since made it {}. ", describe(&value));
+        change(Outcome::Conflict).because(remedy![reason, choose()])
     } else if source != Source::Handset {
-        change(Outcome::Conflict).because(format!(
+        change(Outcome::Conflict).because(remedy![
             "Only this computer remembers the change, so the value may be someone else's: the \
              handset may have been wiped or restored elsewhere, or may be another with the same \
-             serial number. {CHOOSE}"
-        ))
+             serial number. ",
+            choose()
+        ])
     } else {
         change(Outcome::Open)
     }

@@ -12,7 +12,7 @@ use super::{
     format::Journal,
     on_handset,
 };
-use crate::android::{Device, Identity, identity};
+use crate::android::{Device, Identity, Likeness, Sighting, identity};
 
 /// Another handset is asked only to tell it from this one, and must not hold this one up.
 const NEIGHBOUR_PATIENCE: Duration = Duration::from_secs(2);
@@ -60,7 +60,12 @@ pub(super) async fn without_twins(
         *row != own && row.state == DeviceState::Device && row.model == own.model
     };
     let rows = client.devices().await.unwrap_or_default();
-    let ask = |row| timeout(NEIGHBOUR_PATIENCE, twin(Device::new(client, row), identity));
+    let ask = |row| {
+        timeout(
+            NEIGHBOUR_PATIENCE,
+            twin(Device::new(client, row), device.sighting(Some(identity))),
+        )
+    };
     let twins: Vec<_> = join_all(rows.iter().filter(may_be_twin).map(ask))
         .await
         .into_iter()
@@ -91,9 +96,9 @@ struct Twin {
     journal_id: Option<String>,
 }
 
-async fn twin(other: Device, of: &Identity) -> Option<Twin> {
+async fn twin(other: Device, of: Sighting<'_>) -> Option<Twin> {
     let identity = identity::read(&other).await.ok()?;
-    if identity.serial != of.serial || identity.boot_id == of.boot_id {
+    if other.sighting(Some(&identity)).likeness(of) != Likeness::Alike {
         return None;
     }
     let journal = on_handset::read(&other)

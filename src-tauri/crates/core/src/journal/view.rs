@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use futures_util::future::try_join_all;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{
     Author, Change, Damage, Journals, OnConflict, Outcome, Setting, Stamp,
@@ -14,12 +14,13 @@ use super::{
     standing::{self, Present, is_over, judge},
 };
 use crate::{
-    Result,
-    android::{Device, Identity},
+    Action, Result,
+    android::{Device, Identity, Sighting},
+    remedy,
 };
 
 /// A connected handset's changes as they stand.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
 pub struct JournalView {
     pub opened: Option<Stamp>,
     /// Newest first.
@@ -41,7 +42,7 @@ pub struct JournalView {
 }
 
 /// What this computer remembers of a handset, whether or not it is connected.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct Backup {
     /// The file's name.
     pub id: String,
@@ -55,12 +56,23 @@ pub struct Backup {
     pub damage: Option<Damage>,
 }
 
+impl Backup {
+    pub(crate) fn sighting(&self) -> Sighting<'_> {
+        Sighting {
+            adb_serial: &self.adb_serial,
+            serial: Some(&self.serial),
+            boot_id: None,
+        }
+    }
+}
+
 impl JournalView {
-    pub fn open_count(&self) -> usize {
+    pub fn open_changes(&self) -> Vec<Change> {
         self.changes
             .iter()
             .filter(|change| change.outcome.is_open())
-            .count()
+            .cloned()
+            .collect()
     }
 
     /// What a restore would do.
@@ -230,7 +242,11 @@ fn describe_backup(BackupFile { path, journal }: BackupFile) -> Backup {
         Err(fault) => {
             let serial = id.split('_').next().unwrap_or_default().to_owned();
             let mut damage = Damage::new(path.display().to_string(), false, &fault, false);
-            damage.remedy = "Connect the handset, which should have a copy of its own, or set the file aside (`nxready changes --forget`).".into();
+            damage.remedy = remedy![
+                "Connect the handset, which should have a copy of its own, or set the file aside",
+                Action::Forget,
+                "."
+            ];
             Backup {
                 id,
                 adb_serial: serial.clone(),

@@ -3,64 +3,23 @@
 use std::path::Path;
 
 use super::{
-    Choice, FixAction, Live, Task,
+    Choice, Live, Task,
     connection::{AppState, Connection, Key, Known},
     schedule::Subject,
 };
 use crate::{
-    Error, ErrorKind, Result,
-    android::{Component, PackageName},
-    checks::{Mode, Target, graphics::GpuSummary},
+    Action, Error, ErrorKind, Result,
+    android::PackageName,
+    checks::{GPU, Kind, Target, Topic, activity::ACTIVITIES, screen::SCREEN},
+    mali::Mode,
     workflow::{
-        ChangesReport, Handset, InstallProgress, InstallReport, LaunchReport, Preferences,
-        RestoreOptions, Topic, Wishes,
+        ChangesReport, Handset, InstallProgress, InstallReport, LaunchReport, RestoreOptions,
+        Wishes,
     },
 };
 
-/// All that a write can alter.
-const SETTINGS: [Subject; 6] = [
-    Subject::Topic(Topic::Refusals),
-    Subject::Topic(Topic::Traced),
-    Subject::Topic(Topic::Statistics),
-    Subject::Topic(Topic::Layers),
-    Subject::Topic(Topic::ScreenTimeout),
-    Subject::Journal,
-];
-
-impl FixAction {
-    pub(super) fn wishes(self, preferences: &Preferences) -> Wishes {
-        let none = Wishes::default();
-        match self {
-            Self::StartPerfetto => Wishes {
-                perfetto: true,
-                ..none
-            },
-            Self::SetMode { mode } => Wishes {
-                mode: Some(mode),
-                ..none
-            },
-            Self::KeepAwake => Wishes {
-                keep_awake: true,
-                ..none
-            },
-            Self::ClearLayers => Wishes {
-                clear_layers: true,
-                ..none
-            },
-            Self::TestSettings => Wishes {
-                test_settings: true,
-                ..none
-            },
-            Self::Prepare => Wishes {
-                keep_awake: preferences.keep_awake,
-                ..Wishes::for_goal(preferences.goal, preferences.mode)
-            },
-        }
-    }
-}
-
 /// A handset that is taken for one action. Polling rests until this is dropped.
-pub struct Taken {
+pub(super) struct Taken {
     live: Live,
     key: Key,
     pub handset: Handset,
@@ -75,7 +34,18 @@ impl Taken {
 
     /// Reads back what the action may have changed, so the next snapshot shows its whole effect.
     pub async fn finish<T>(self, result: Result<T>) -> Result<T> {
-        self.finish_reading(&SETTINGS, result).await
+        let mut subjects = self.subjects(|kind| matches!(kind, Kind::Setting(_)));
+        subjects.push(Subject::Journal);
+        self.finish_reading(&subjects, result).await
+    }
+
+    /// Of those that have been read.
+    fn subjects(&self, is_wanted: impl Fn(Kind) -> bool) -> Vec<Subject> {
+        let state = self.live.state();
+        state
+            .connection(self.key)
+            .map(|it| it.subjects(is_wanted))
+            .unwrap_or_default()
     }
 
     async fn finish_reading<T>(self, subjects: &[Subject], result: Result<T>) -> Result<T> {
@@ -100,7 +70,7 @@ impl Drop for Taken {
 
 impl Live {
     /// Fails if the handset is busy with another action, or is a replay's.
-    pub fn take(&self, id: &str, task: Task) -> Result<Taken> {
+    pub(super) fn take(&self, id: &str, task: Task) -> Result<Taken> {
         self.engine().refuse_in_replay()?;
         let (key, handset) = self.update(|state| {
             let key = state.connection_by_id(id)?.key;
@@ -130,9 +100,17 @@ impl Live {
         })
     }
 
-    pub async fn fix(&self, id: &str, action: FixAction) -> Result<()> {
+    /// Does what the button of a [`super::Fix`] says.
+    pub async fn fix(&self, id: &str, action: Action) -> Result<()> {
+        match Choice::of(action) {
+            Some(choice) => self.choose(choice),
+            None => self.change(id, action, false).await,
+        }
+    }
+
+    pub(super) async fn change(&self, id: &str, action: Action, spare_others: bool) -> Result<()> {
         let taken = self.take(id, Task::Changing)?;
-        if let FixAction::SetMode {
+        if let Action::SetMode {
             mode: mode @ (Mode::Cycles | Mode::Counters),
         } = action
         {
@@ -146,12 +124,15 @@ impl Live {
                 .map(|connection| connection.known.facts.clone());
             (
                 state.request(),
-                action.wishes(&state.preferences),
+                Wishes {
+                    spare_others,
+                    ..Wishes::of(action, &state.preferences).unwrap_or_default()
+                },
                 facts.unwrap_or_default(),
             )
         };
         let attempt = match action {
-            FixAction::Prepare => self
+            Action::Prepare => self
                 .engine()
                 .prepare_knowing(&taken.handset, &request, wishes, facts, false)
                 .await
@@ -167,7 +148,7 @@ impl Live {
 
     pub async fn prepare_and_relaunch(&self, id: &str) -> Result<LaunchReport> {
         self.launch_plan()?;
-        self.fix(id, FixAction::Prepare).await?;
+        self.fix(id, Action::Prepare).await?;
         self.launch(id).await
     }
 
@@ -185,19 +166,13 @@ impl Live {
             taken.edit(|connection| connection.known.app = AppState::launched(report.clone()));
         }
         taken
-            .finish_reading(&[Subject::Topic(Topic::Screen)], result)
+            .finish_reading(&[Subject::Topic(Topic(&SCREEN))], result)
             .await
     }
 
-    pub(super) fn chosen_app(&self) -> Result<Target> {
-        self.request().app.ok_or_else(|| {
-            Error::bad_input("No app is chosen.", "Choose one in the Workload step.")
-        })
-    }
-
     /// The chosen app and its arguments, split as a shell would split them.
-    pub fn launch_plan(&self) -> Result<(Target, Vec<String>)> {
-        let target = self.chosen_app()?;
+    pub(super) fn launch_plan(&self) -> Result<(Target, Vec<String>)> {
+        let target = self.request().target()?.clone();
         let arguments = shlex::split(&self.state().preferences.arguments).ok_or_else(|| {
             Error::bad_input(
                 "The launch arguments open a quote and never close it.",
@@ -274,39 +249,24 @@ impl Live {
     }
 
     async fn finish_changing_apps<T>(&self, taken: Taken, result: Result<T>) -> Result<T> {
+        let of_app = taken.subjects(|kind| kind == Kind::App);
         taken.edit(|connection| {
             connection.forget_apps();
             connection.forget_app();
         });
-        taken
-            .finish_reading(&[Subject::Topic(Topic::Workload)], result)
-            .await
+        taken.finish_reading(&of_app, result).await
     }
 
     /// Reads the GPU and driver again, with `vkjson` even if it once restarted this handset.
-    pub async fn probe_gpu(&self, id: &str) -> Result<GpuSummary> {
+    pub async fn probe_gpu(&self, id: &str) -> Result<()> {
         self.engine().allow_vkjson(&self.handset(id)?).await;
-        let known = self.reread(id, Subject::Topic(Topic::Gpu)).await?;
-        let report = known
-            .facts
-            .gpu
-            .clone()
-            .map(|reading| reading.value)
-            .transpose()?;
-        Ok(GpuSummary::of(report.as_ref(), known.facts.android()))
+        let known = self.reread(id, Subject::Topic(Topic(&GPU))).await?;
+        known.facts.required(&GPU).map(drop)
     }
 
-    /// Resolves the chosen app's activity again.
-    pub async fn resolve_activity(&self, id: &str) -> Result<Option<Component>> {
-        let workload = self
-            .reread(id, Subject::Topic(Topic::Workload))
-            .await?
-            .facts
-            .workload;
-        Ok(workload
-            .map(|workload| workload.activities.value)
-            .transpose()?
-            .and_then(|found| found.chosen))
+    pub async fn resolve_activity(&self, id: &str) -> Result<()> {
+        let known = self.reread(id, Subject::Topic(Topic(&ACTIVITIES))).await?;
+        known.facts.required(&ACTIVITIES).map(drop)
     }
 
     pub async fn reload_apps(&self, id: &str) -> Result<()> {

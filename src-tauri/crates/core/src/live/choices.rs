@@ -4,19 +4,18 @@ use std::path::PathBuf;
 
 use nxready_adb::ServerAddress;
 use serde::Deserialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{Live, connection::Connection, state::State};
 use crate::{
-    Error, Result,
+    Action, Error, Result,
     android::{Component, parse_app},
-    checks::Mode,
     host,
-    mali::Goal,
+    mali::{Goal, Mode},
 };
 
 /// `None`, or blank text, goes back to the default.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, Type)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
 pub enum Choice {
     Handset(String),
@@ -37,6 +36,17 @@ pub enum Choice {
     },
     /// Takes effect in the next [`Live`] that is started.
     Server(Option<String>),
+}
+
+impl Choice {
+    /// `None` for an action that is more than a choice.
+    pub(super) fn of(action: Action) -> Option<Self> {
+        match action {
+            Action::ChangeGoal { goal } => Some(Self::Goal(goal)),
+            Action::ChooseUser { user } => Some(Self::User(Some(user))),
+            _ => None,
+        }
+    }
 }
 
 impl Live {
@@ -75,12 +85,17 @@ impl Live {
     }
 
     pub async fn start_server(&self) -> Result<()> {
-        let started = self.engine().start_server().await;
+        let host = self.engine().host();
+        let started = host.start_server().await;
         // On success the tracker reports the server, but not that the adb program has changed.
-        self.update(|state| {
-            let trouble = started.clone().err().or(state.server.trouble.clone());
-            state.set_server(self.engine(), trouble);
-        });
+        let trouble = self
+            .state()
+            .computer
+            .adb
+            .clone()
+            .and_then(|adb| adb.server.err());
+        let adb = host.adb(started.clone().and(trouble.map_or(Ok(()), Err)));
+        self.update(|state| state.computer.adb = Some(adb));
         started
     }
 }

@@ -7,11 +7,11 @@ use tokio::{task::AbortHandle, time::Instant};
 
 use super::{Task, schedule::Subject};
 use crate::{
-    Error, Result,
-    android::{Reading, packages::Installed},
-    checks::{Facts, Request},
+    Error, Remedy, Result,
+    android::packages::Installed,
+    checks::{Case, Fact, Facts, Kind, Request, Topic, statistics},
     journal::JournalView,
-    workflow::{App, ChangesReport, Fact, Handset, HandsetReport, LaunchReport, Topic},
+    workflow::{App, ChangesReport, Handset, HandsetReport, LaunchReport, Records},
 };
 
 /// Unlike adb's ids, never used twice.
@@ -19,8 +19,8 @@ pub(super) type Key = u64;
 
 /// The answer to reading a [`Subject`].
 pub(super) enum Answer {
-    Fact(Fact),
-    Journal(Result<JournalView>),
+    Fact(Topic, Fact),
+    Records(Records),
     Apps(Result<Vec<App>>),
     Installed(Installed),
     AppPid(Option<u32>),
@@ -60,7 +60,7 @@ pub(super) struct Connection {
     pub busy: Option<Task>,
     pub last_error: Option<Error>,
     pub last_restore: Option<ChangesReport>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Remedy>,
     poller: AbortHandle,
 }
 
@@ -106,9 +106,11 @@ impl Connection {
         self.handset.row().state == DeviceState::Device
     }
 
-    pub fn name(&self) -> String {
+    /// The roster's, if the team has given it one.
+    pub fn name(&self, request: &Request) -> String {
         self.handset
-            .model()
+            .roster_name(request)
+            .or(self.handset.model())
             .unwrap_or_else(|| self.handset.row().serial.clone())
     }
 
@@ -125,16 +127,35 @@ impl Connection {
         )
     }
 
+    pub fn case<'a>(&'a self, request: &'a Request) -> Case<'a> {
+        Case {
+            row: self.handset.row(),
+            facts: &self.known.facts,
+            request,
+        }
+    }
+
+    /// The topics of some kinds, of those that have been asked for.
+    pub fn subjects(&self, is_wanted: impl Fn(Kind) -> bool) -> Vec<Subject> {
+        let is_wanted =
+            |it: &Subject| matches!(it, Subject::Topic(topic) if is_wanted(topic.0.kind()));
+        self.read_at.keys().copied().filter(is_wanted).collect()
+    }
+
     pub fn read_again(&mut self, subjects: &[Subject]) {
         self.read_at
             .retain(|subject, _| !subjects.contains(subject));
     }
 
     pub fn forget_app(&mut self) {
-        self.known.facts.workload = None;
+        self.known
+            .facts
+            .readings
+            .retain(|topic, _| topic.0.kind() != Kind::App);
         self.known.app = AppState::default();
         self.epoch += 1;
-        self.read_again(&[Subject::Topic(Topic::Workload), Subject::AppPid]);
+        self.read_again(&self.subjects(|kind| kind == Kind::App));
+        self.read_again(&[Subject::AppPid]);
     }
 
     pub fn forget_apps(&mut self) {
@@ -145,12 +166,9 @@ impl Connection {
     /// Stores an answer, and marks whatever it makes doubtful to be read again.
     pub fn learn(&mut self, answer: Answer, request: &Request) {
         match answer {
-            Answer::Fact(fact) => self.learn_fact(fact),
-            Answer::Journal(journal) => {
-                self.known.facts.are_settings_writable |= journal
-                    .as_ref()
-                    .is_ok_and(|view| view.are_settings_writable);
-                self.known.journal = Some(journal);
+            Answer::Fact(topic, fact) => self.learn_fact(topic, fact),
+            Answer::Records(records) => {
+                self.known.journal = Some(records.store(&mut self.known.facts))
             }
             Answer::Apps(apps) => self.known.apps = Some(apps),
             Answer::Installed(installed) => self.learn_installed(installed, request),
@@ -164,25 +182,17 @@ impl Connection {
         }
     }
 
-    fn learn_fact(&mut self, fact: Fact) {
-        fn differs<T: PartialEq>(old: &Option<Reading<T>>, new: &Reading<T>) -> bool {
-            old.as_ref()
-                .and_then(Reading::known)
-                .zip(new.known())
-                .is_some_and(|(old, new)| old != new)
+    fn learn_fact(&mut self, topic: Topic, fact: Fact) {
+        let old = self.known.facts.readings.insert(topic, fact.clone());
+        let has_changed =
+            old.is_some_and(|old| old.error().or(fact.error()).is_none() && *old != *fact);
+        if has_changed && matches!(topic.0.kind(), Kind::Setting(_)) {
+            self.read_again(&[Subject::Journal]);
         }
-        let facts = &self.known.facts;
-        match &fact {
-            Fact::Statistics(new) if differs(&facts.statistics, new) => {
-                self.known.app.has_mode_just_changed = true;
-                self.read_again(&[Subject::Journal, Subject::AppPid]);
-            }
-            Fact::Traced(new) if differs(&facts.traced, new) => {
-                self.read_again(&[Subject::Journal])
-            }
-            _ => {}
+        if has_changed && topic == Topic(&statistics::MODE) {
+            self.known.app.has_mode_just_changed = true;
+            self.read_again(&[Subject::AppPid]);
         }
-        fact.store(&mut self.known.facts);
     }
 
     fn learn_installed(&mut self, installed: Installed, request: &Request) {
@@ -192,7 +202,8 @@ impl Connection {
             .take()
             .filter(|earlier| *earlier != installed)
         {
-            self.read_again(&[Subject::Apps, Subject::Topic(Topic::Workload)]);
+            self.read_again(&self.subjects(|kind| kind == Kind::App));
+            self.read_again(&[Subject::Apps]);
             if let Some(target) = &request.app
                 && earlier.get(&target.package) != installed.get(&target.package)
             {

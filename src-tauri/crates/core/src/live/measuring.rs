@@ -14,6 +14,7 @@ use crate::{
     Error, Result,
     advice::{self, Subject, Tool, ToolAdvice},
     android::{root, run_as, users},
+    checks::GPU,
     host::{self, HostSystem, StreamlineInstall, ToolLaunch},
     monitor::{LONGEST_RUN, Measured, MonitorSummary, Sample},
     workflow::{LONGEST_REHEARSAL, Rehearsal, RehearsalReport, RehearsalStage},
@@ -50,7 +51,17 @@ impl Job {
     }
 }
 
+pub struct Measuring<'a> {
+    live: &'a Live,
+}
+
 impl Live {
+    pub fn measuring(&self) -> Measuring<'_> {
+        Measuring { live: self }
+    }
+}
+
+impl Measuring<'_> {
     /// `None` if it was cancelled. The trace is kept for [`Self::save_trace`].
     pub async fn rehearse(
         &self,
@@ -59,9 +70,12 @@ impl Live {
         duration: Duration,
         progress: impl Fn(RehearsalStage) + Sync,
     ) -> Result<Option<RehearsalReport>> {
-        let (app, arguments) = with_app.then(|| self.launch_plan()).transpose()?.unzip();
-        let taken = self.take(id, Task::Measuring)?;
-        let folder = self.engine().data().path();
+        let (app, arguments) = with_app
+            .then(|| self.live.launch_plan())
+            .transpose()?
+            .unzip();
+        let taken = self.live.take(id, Task::Measuring)?;
+        let folder = self.live.engine().data().path();
         fs::create_dir_all(folder).map_err(|cause| Error::storage("write", folder, &cause))?;
         let rehearsal = Rehearsal {
             app,
@@ -71,17 +85,18 @@ impl Live {
         };
         let work = async |cancel| {
             let result = self
+                .live
                 .engine()
                 .rehearse(&taken.handset, &rehearsal, &cancel, progress)
                 .await;
             taken.finish(result).await
         };
-        self.0.rehearsal.run(&self.0.stopped, work).await
+        self.live.0.rehearsal.run(&self.live.0.stopped, work).await
     }
 
     /// Returns once a running rehearsal has set back what it changed. Call it before exiting.
     pub async fn cancel_rehearsal(&self) {
-        self.0.rehearsal.end().await;
+        self.live.0.rehearsal.end().await;
     }
 
     pub fn save_trace(&self, path: &Path) -> Result<()> {
@@ -91,7 +106,7 @@ impl Live {
     }
 
     fn last_trace(&self) -> PathBuf {
-        self.engine().data().path().join("rehearsal.pftrace")
+        self.live.engine().data().path().join("rehearsal.pftrace")
     }
 
     /// Runs until [`Self::stop_monitor`]. It only reads, so the handset stays free for a launch.
@@ -100,17 +115,21 @@ impl Live {
         id: &str,
         report: impl FnMut(&[Sample], &MonitorSummary),
     ) -> Result<Measured> {
-        let (handset, app) = (self.handset(id)?, self.chosen_app()?);
+        let (handset, app) = (
+            self.live.handset(id)?,
+            self.live.request().target()?.clone(),
+        );
         let work = async |stop| {
-            self.engine()
+            self.live
+                .engine()
                 .monitor(&handset, &app, LONGEST_RUN, &stop, report)
                 .await
         };
-        self.0.monitor.run(&self.0.stopped, work).await
+        self.live.0.monitor.run(&self.live.0.stopped, work).await
     }
 
     pub async fn stop_monitor(&self) {
-        self.0.monitor.end().await;
+        self.live.0.monitor.end().await;
     }
 
     /// Judges each tool for this handset, if any, and the chosen app. Cheap enough to repeat.
@@ -118,7 +137,7 @@ impl Live {
         let subject = async { self.subject(id?).await }.await;
         // The page links to the download, so the Studio may be installed while it is open.
         if self.studios().is_empty() {
-            self.find_streamline().await;
+            self.live.find_streamline().await;
         }
         let studios = self.studios();
         Tool::ALL
@@ -135,19 +154,28 @@ impl Live {
                 "Install Arm Performance Studio, or choose its folder in step 1.",
             )
         })?;
-        let environment = self.engine().environment(self.studios().first());
+        let environment = self
+            .live
+            .engine()
+            .host()
+            .environment(self.studios().first());
         Ok(ToolLaunch::new(program, environment, HostSystem::CURRENT))
     }
 
     fn studios(&self) -> Vec<StreamlineInstall> {
-        self.state().streamline.clone().unwrap_or_default()
+        self.live
+            .state()
+            .computer
+            .streamline
+            .clone()
+            .unwrap_or_default()
     }
 
     async fn subject(&self, id: &str) -> Option<Subject> {
-        let handset = self.handset(id).ok()?;
+        let handset = self.live.handset(id).ok()?;
         let device = handset.device().ok()?;
         let run_as = async {
-            let app = self.request().app?;
+            let app = self.live.request().app?;
             let answer = async {
                 run_as::try_once(
                     device,
@@ -160,9 +188,9 @@ impl Live {
         };
         let (root, app) = tokio::join!(root::read(device), run_as);
 
-        let state = self.state();
+        let state = self.live.state();
         let facts = &state.connection_by_id(id).ok()?.known.facts;
-        let gpu = facts.gpu.as_ref().and_then(|reading| reading.known());
+        let gpu = facts.known(&GPU);
         Some(Subject {
             android: facts.android(),
             graphics: gpu

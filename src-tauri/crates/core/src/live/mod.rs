@@ -5,8 +5,10 @@
 //! new choice is dropped.
 
 mod actions;
+mod buttons;
 mod choices;
 mod connection;
+mod many;
 mod measuring;
 mod poll;
 mod reconnect;
@@ -27,15 +29,16 @@ use futures_util::StreamExt;
 use tokio::{sync::watch, time::sleep};
 use tokio_util::sync::CancellationToken;
 
-pub use actions::Taken;
 pub use choices::Choice;
+pub use many::Chore;
+pub use measuring::Measuring;
 pub use rows::watch_rows;
 pub use snapshot::*;
 
 use crate::{
     Result,
     checks::Request,
-    workflow::{Engine, Handset, HandsetReport},
+    workflow::{Engine, Handset, Preferences},
 };
 use state::State;
 
@@ -51,6 +54,8 @@ pub struct Live(Arc<Shared>);
 struct Shared {
     engine: Engine,
     state: Mutex<State>,
+    /// As they are on the disk. Taken before `state`, never after.
+    saved: Mutex<Preferences>,
     snapshots: watch::Sender<Arc<Snapshot>>,
     /// The state has changed, so a new snapshot is due.
     changed: watch::Sender<()>,
@@ -67,6 +72,7 @@ impl Live {
         let state = State::new(&engine);
         let live = Self(Arc::new(Shared {
             snapshots: watch::Sender::new(Arc::new(render::snapshot(&state))),
+            saved: Mutex::new(state.preferences.clone()),
             state: Mutex::new(state),
             changed: watch::Sender::new(()),
             replan: watch::Sender::new(()),
@@ -100,7 +106,7 @@ impl Live {
     }
 
     /// The connection behind a [`HandsetRow::id`].
-    pub fn handset(&self, id: &str) -> Result<Handset> {
+    fn handset(&self, id: &str) -> Result<Handset> {
         Ok(self.state().connection_by_id(id)?.handset.clone())
     }
 
@@ -109,23 +115,9 @@ impl Live {
         self.state().request()
     }
 
-    /// Each connected handset as it was last read.
-    pub fn reports(&self) -> Vec<HandsetReport> {
-        let state = self.state();
-        let request = state.request();
-        state
-            .handsets()
-            .map(|connection| connection.report(&request))
-            .collect()
-    }
-
-    pub fn look_at(&self, focus: Focus) {
-        self.update(|state| state.focus = focus);
-    }
-
     /// A hidden window polls nothing.
-    pub fn set_visible(&self, is_visible: bool) {
-        self.update(|state| state.is_visible = is_visible);
+    pub fn look_at(&self, focus: Focus, is_visible: bool) {
+        self.update(|state| (state.focus, state.is_visible) = (focus, is_visible));
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -137,10 +129,22 @@ impl Live {
         let mut state = self.state();
         let result = change(&mut state);
         state.reconcile();
-        state.save_preferences(self.engine().data());
+        drop(state);
+        self.save_preferences();
         self.0.changed.send_replace(());
         self.0.replan.send_replace(());
         result
+    }
+
+    /// Outside the state's lock, so that a slow disk holds up no poller.
+    fn save_preferences(&self) {
+        let mut saved = self.0.saved.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = self.state().preferences.clone();
+        if now != *saved && self.engine().replay().is_none() {
+            let error = now.save(self.engine().data()).err();
+            self.state().preferences_error = error;
+            *saved = now;
+        }
     }
 
     fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) -> tokio::task::AbortHandle {
@@ -162,8 +166,9 @@ impl Live {
     async fn track_handsets(self) {
         let mut lists = std::pin::pin!(watch_rows(self.engine().clone()));
         while let Some(list) = lists.next().await {
+            let adb = self.engine().host().adb(list.clone().map(drop));
             self.update(|state| {
-                state.set_server(self.engine(), list.as_ref().err().cloned());
+                state.computer.adb = Some(adb);
                 state.set_rows(self.engine(), &list.unwrap_or_default(), |key| {
                     self.spawn(self.clone().poll(key))
                 });
@@ -188,9 +193,9 @@ impl Live {
         }
     }
 
-    pub async fn find_streamline(&self) {
-        let installs = self.engine().streamline_installs().await;
-        self.update(|state| state.streamline = Some(installs));
+    async fn find_streamline(&self) {
+        let installs = self.engine().host().streamline_installs().await;
+        self.update(|state| state.computer.streamline = Some(installs));
     }
 
     fn reload_backups(&self) {

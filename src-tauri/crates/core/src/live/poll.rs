@@ -14,8 +14,8 @@ use super::{
 use crate::{
     ErrorKind, Result,
     android::{Device, packages, processes, users},
-    checks::Request,
-    workflow::{Handset, Topic},
+    checks::{Request, screen},
+    workflow::Handset,
 };
 
 const BOOT_TIME: Duration = Duration::from_secs(120);
@@ -212,8 +212,10 @@ impl Live {
     ) -> Option<Answer> {
         let (engine, device) = (self.engine(), handset.device().ok()?);
         Some(match subject {
-            Subject::Topic(topic) => Answer::Fact(engine.read(handset, *topic, request).await?),
-            Subject::Journal => Answer::Journal(engine.view_journal(handset).await),
+            Subject::Topic(topic) => {
+                Answer::Fact(*topic, engine.read(handset, *topic, request).await?)
+            }
+            Subject::Journal => Answer::Records(engine.read_records(handset).await),
             Subject::Apps => Answer::Apps(engine.apps(handset, *user).await),
             Subject::Installed => Answer::Installed(installed(device, *user).await.ok()?),
             Subject::AppPid => {
@@ -236,9 +238,8 @@ impl Errand {
         let in_foreground = connection
             .known
             .facts
-            .screen_timeout
-            .as_ref()
-            .and_then(|timeout| Some(timeout.known()?.user));
+            .known(&screen::TIMEOUT)
+            .map(|it| it.user);
         Self {
             key: connection.key,
             subject,
@@ -256,12 +257,12 @@ fn is_worth_retrying(subject: Subject, connection: &Connection, state: &State) -
     let is_starting = connection.connected_at.elapsed() < BOOT_TIME;
     let known = &connection.known;
     match subject {
-        Subject::Topic(Topic::Gpu) => {
+        Subject::Topic(topic) => {
             let error = known
                 .facts
-                .gpu
-                .as_ref()
-                .and_then(|gpu| gpu.value.as_ref().err());
+                .readings
+                .get(&topic)
+                .and_then(|fact| fact.error());
             is_starting && error.is_some_and(|error| error.kind == ErrorKind::Unreadable)
         }
         Subject::Apps => is_starting && matches!(known.apps, Some(Err(_))),

@@ -1,19 +1,22 @@
 //! From the state to a snapshot. Pure.
 
 use super::{
-    CaptureSheet, Chosen, Fix, FixAction, HandsetRow, ServerView, Snapshot, Step, WorkloadView,
-    connection::Connection, state::State, steps::steps, team,
+    AbsentRow, CaptureSheet, Chosen, Fix, HandsetRow, Reason, ServerState, ServerView, Snapshot,
+    WorkloadView, buttons::fix, connection::Connection, state::State, steps::steps,
 };
 use crate::{
-    android::{Reading, properties::STATISTICS_MODE, run_as::RunAs},
+    Action,
+    android::properties::STATISTICS_MODE,
     checks::{
-        self, Check, CheckId, Evaluation, Facts, Mode, Request, Status, Verdict,
-        graphics::GpuSummary,
+        self, Check, Evaluation, Facts, GPU, GpuSummary, Request, Status, Step, Verdict,
+        activity::{self, ACTIVITIES},
+        adb::{Adb, AdbProgram},
+        statistics,
     },
-    host::HostSystem,
-    journal::{Backup, Outcome},
+    journal::{Backup, JournalView, Outcome},
+    mali::Mode,
     replay::Replay,
-    workflow::{ListedRow, Plan, Preferences},
+    workflow::{ListedRow, Preferences},
 };
 
 const TIMELINE_COUNTER: &str = "Mali Timeline events: Perfetto";
@@ -27,52 +30,57 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
     let of_chosen = judged
         .iter()
         .find(|it| Some(it.connection.key) == state.chosen);
+    let absent = absent(state);
     let chosen = match of_chosen {
         Some(judged) => Some(chosen(judged, &request, preferences)),
-        None => preferences.handset.as_ref().map(|away| Chosen {
-            name: away.name.clone(),
-            serial: away.adb_serial.clone(),
-            ..Chosen::default()
-        }),
+        None => away(state, &absent),
     };
     let evaluation = of_chosen.map(|judged| judged.evaluation.clone());
+    let requirements = state.requirements.clone().transpose();
+    let problems = [
+        state.preferences_error.as_ref(),
+        state.backups.as_ref().err(),
+        requirements.as_ref().err(),
+    ];
     Snapshot {
-        system: HostSystem::CURRENT,
+        system: state.computer.system,
+        is_demo: state.is_demo,
         replay: state.replay.as_ref().map(Replay::mark),
-        server: ServerView {
-            address: state.server.address.clone(),
-            state: state.server.state,
-            is_local: state.server.is_local,
-            adb_program: state.server.adb_program.clone(),
-        },
-        streamline: state.streamline.clone().unwrap_or_default(),
+        server: server(state),
+        streamline: state.computer.streamline.clone().unwrap_or_default(),
         preferences: preferences.clone(),
         steps: steps(state, chosen.as_ref(), evaluation),
         handsets: judged.iter().map(row).collect(),
         chosen,
-        absent: state
-            .backups
-            .iter()
-            .flatten()
-            .filter(|backup| is_absent(state, backup))
-            .cloned()
-            .collect(),
-        requirements: request.requirements.clone(),
-        missing: team::missing(state),
-        problems: state
-            .preferences_error
-            .iter()
-            .chain(state.backups.as_ref().err())
-            .chain(&request.requirements_error)
-            .cloned()
-            .collect(),
+        absent,
+        problems: problems.into_iter().flatten().cloned().collect(),
+        requirements: requirements.unwrap_or_default(),
+    }
+}
+
+fn server(state: &State) -> ServerView {
+    let adb = state.computer.adb.clone();
+    ServerView {
+        address: state.server_address.clone(),
+        is_local: state.is_server_local,
+        state: match &adb {
+            None => ServerState::Connecting,
+            Some(Adb { server: Ok(_), .. }) => ServerState::Up,
+            Some(adb) if state.is_server_local && adb.program == AdbProgram::Missing => {
+                ServerState::NoAdb
+            }
+            Some(_) => ServerState::Down,
+        },
+        adb_program: adb.and_then(|adb| match adb.program {
+            AdbProgram::OnPath(path) | AdbProgram::OffPath(path) => Some(path),
+            AdbProgram::Missing | AdbProgram::NotNeeded => None,
+        }),
     }
 }
 
 /// A handset's checks, and what Prepare would do to it.
 struct Judged<'a> {
     connection: &'a Connection,
-    /// The roster's, if the team has given it one.
     name: String,
     evaluation: Evaluation,
     prepare: Option<Fix>,
@@ -80,26 +88,37 @@ struct Judged<'a> {
 
 impl<'a> Judged<'a> {
     fn new(connection: &'a Connection, request: &Request, preferences: &Preferences) -> Self {
-        let (row, facts) = (connection.handset.row(), &connection.known.facts);
-        let evaluation = checks::evaluate(row, facts, request, HostSystem::CURRENT);
+        let case = connection.case(request);
+        let evaluation = Evaluation::of_handset(case);
         let may_prepare = evaluation.verdict().is_some_and(|verdict| {
-            verdict != Verdict::Blocked || !checks::is_beyond_preparing(row, facts, request)
+            verdict != Verdict::Blocked || !checks::is_beyond_preparing(case)
         });
-        let prepare = may_prepare
-            .then(|| fix(facts, FixAction::Prepare, preferences))
-            .flatten();
-        let in_roster = connection.handset.roster_name(request);
         Self {
             connection,
-            name: in_roster.unwrap_or_else(|| connection.name()),
+            name: connection.name(request),
             evaluation,
-            prepare,
+            prepare: fix(case.facts, Action::Prepare, preferences).filter(|_| may_prepare),
         }
+    }
+
+    fn reason(&self) -> Option<Reason> {
+        let (status, finding, step) = match &self.connection.known.app.last_launch {
+            Some(launch) if !launch.running => (Status::Fail, &launch.finding, Step::Workload),
+            _ => {
+                let check = Check::most_pressing(&self.evaluation.checks)?;
+                (check.status, &check.finding, check.id.step())
+            }
+        };
+        Some(Reason {
+            status,
+            finding: finding.clone(),
+            step,
+        })
     }
 }
 
 fn graphics(facts: &Facts) -> Option<GpuSummary> {
-    Some(GpuSummary::of(facts.gpu.as_ref()?.known(), facts.android()))
+    facts.get(&GPU).map(|_| GpuSummary::of(facts))
 }
 
 fn row(judged: &Judged) -> HandsetRow {
@@ -115,11 +134,10 @@ fn row(judged: &Judged) -> HandsetRow {
         connection.journal(),
     );
     let graphics = graphics(facts);
-    let open = journal
-        .into_iter()
-        .flat_map(|journal| &journal.changes)
-        .filter(|change| change.outcome.is_open());
-    let reason = Check::most_pressing(&evaluation.checks);
+    let open_changes = journal.map(JournalView::open_changes).unwrap_or_default();
+    let is_journal_damaged = journal.is_some_and(|journal| !journal.damage.is_empty());
+    let is_stuck = is_journal_damaged || open_changes.iter().any(|it| it.outcome != Outcome::Open);
+    let reason = judged.reason();
     HandsetRow {
         listed: ListedRow::new(handset.id.clone(), handset.row()),
         name: judged.name.clone(),
@@ -131,17 +149,18 @@ fn row(judged: &Judged) -> HandsetRow {
             .and_then(|graphics| Some(graphics.ddk?.to_string())),
         gpu: graphics.and_then(|graphics| graphics.gpu),
         verdict: evaluation.verdict(),
-        reason_step: reason.map(|check| Step::of(check.id)),
-        reason: reason.map(|check| Check {
-            evidence: Vec::new(),
-            ..check.clone()
-        }),
+        step: match &reason {
+            _ if is_stuck => Step::Restore,
+            Some(reason) => reason.step,
+            None => Step::Capture,
+        },
+        reason,
         planned: prepare.clone().map(|fix| fix.changes).unwrap_or_default(),
         is_journal_read: journal.is_some(),
-        open_changes: open.cloned().collect(),
+        open_changes,
         opened: journal.and_then(|journal| journal.opened.clone()),
         is_someone_elses: journal.is_some_and(|journal| journal.is_someone_elses),
-        is_journal_damaged: journal.is_some_and(|journal| !journal.damage.is_empty()),
+        is_journal_damaged,
         busy: connection.busy,
         last_error: connection.last_error.clone(),
     }
@@ -151,38 +170,31 @@ fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chos
     let connection = judged.connection;
     let (facts, journal) = (&connection.known.facts, connection.journal());
     let changes = || journal.into_iter().flat_map(|journal| &journal.changes);
-    let statistics = facts.statistics.as_ref().and_then(Reading::known).cloned();
+    let statistics = facts.known(&statistics::MODE).cloned();
     let graphics = graphics(facts);
-    let single = [
-        FixAction::StartPerfetto,
-        FixAction::KeepAwake,
-        FixAction::ClearLayers,
-        FixAction::TestSettings,
-    ];
-    let is_in_doubt =
-        |check: &Check| check.id == CheckId::Permissions && check.status > Status::Pass;
-    let may_refuse_settings = judged.evaluation.checks.iter().any(is_in_doubt);
-    let actions = single
-        .into_iter()
-        .filter(|action| *action != FixAction::TestSettings || may_refuse_settings)
-        .chain(Mode::ALL.map(|mode| FixAction::SetMode { mode }));
+    let modes = Mode::ALL.into_iter().map(|mode| Action::SetMode { mode });
+    let verdict = judged.evaluation.verdict();
     let serial = connection.handset.row().serial.clone();
     Chosen {
         id: Some(connection.handset.id.clone()),
         name: judged.name.clone(),
         is_online: connection.is_online(),
-        verdict: judged.evaluation.verdict(),
+        verdict,
+        obstacle: judged
+            .reason()
+            .filter(|it| verdict.is_some() && it.status > Status::Warn),
         busy: connection.busy,
         workload: workload(connection),
-        mode: statistics.as_deref().and_then(Mode::of_value),
+        mode: statistics.as_deref().and_then(|value| value.parse().ok()),
         statistics,
-        fixes: actions
+        fixes: modes
             .filter_map(|action| fix(facts, action, preferences))
             .chain(judged.prepare.clone())
             .collect(),
         journal: journal.cloned(),
         journal_error: connection.known.journal.clone().and_then(Result::err),
-        open_changes: journal.map_or(0, |journal| journal.open_count()),
+        open_changes: journal.map(JournalView::open_changes).unwrap_or_default(),
+        may_restore_unseen: journal.is_some_and(|it| !it.is_someone_elses && it.damage.is_empty()),
         was_reset_by_reboot: changes().any(|change| {
             change.outcome == Outcome::Rebooted
                 && change.name == STATISTICS_MODE
@@ -194,7 +206,7 @@ fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chos
         capture: CaptureSheet {
             device: serial.clone(),
             package: preferences.package.clone(),
-            activity: facts.activity().cloned(),
+            activity: activity::chosen(facts),
             arguments: preferences.arguments.clone(),
             note: preferences.note.clone(),
             template: graphics
@@ -212,21 +224,15 @@ fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chos
 
 fn workload(connection: &Connection) -> WorkloadView {
     let known = &connection.known;
-    let run_as = known
-        .facts
-        .workload
-        .as_ref()
-        .and_then(|workload| workload.run_as.known());
     WorkloadView {
         apps: known.apps.clone().and_then(Result::ok),
         apps_error: known.apps.clone().and_then(Result::err),
-        is_not_debuggable: run_as == Some(&RunAs::NotDebuggable),
         launchers: known
             .facts
-            .activities()
+            .known(&ACTIVITIES)
             .map(|found| found.launchers.clone())
             .unwrap_or_default(),
-        activity: known.facts.activity().cloned(),
+        activity: activity::chosen(&known.facts),
         is_running: known.app.pid.is_some(),
         needs_restart: known.app.needs_restart(),
         has_new_build: known.app.has_new_build,
@@ -234,30 +240,50 @@ fn workload(connection: &Connection) -> WorkloadView {
     }
 }
 
-/// A button is offered only once it can say what it would change, and from which value.
-fn fix(facts: &Facts, action: FixAction, preferences: &Preferences) -> Option<Fix> {
-    let wishes = action.wishes(preferences);
-    let is_read = wishes
-        .topics()
-        .into_iter()
-        .all(|topic| topic.is_known(facts));
-    let plan = Plan::new(wishes, facts)
-        .ok()
-        .filter(|plan| is_read && !plan.is_empty())?;
-    Some(Fix {
-        action,
-        changes: plan.changes(),
+/// The chosen handset while it is not connected.
+fn away(state: &State, absent: &[AbsentRow]) -> Option<Chosen> {
+    let (away, sighting) = (state.preferences.handset.as_ref()?, state.remembered()?);
+    let backups = absent.iter().flat_map(|row| &row.backup);
+    let own = backups.filter(|backup| backup.sighting().may_be(sighting));
+    Some(Chosen {
+        name: away.name.clone(),
+        serial: away.adb_serial.clone(),
+        open_changes: own.flat_map(|backup| backup.changes.clone()).collect(),
+        ..Chosen::default()
     })
+}
+
+fn absent(state: &State) -> Vec<AbsentRow> {
+    let (mut rows, mut missing) = (Vec::new(), state.missing());
+    for backup in state
+        .backups
+        .iter()
+        .flatten()
+        .filter(|it| is_absent(state, it))
+    {
+        let entry = missing
+            .extract_if(.., |entry| backup.sighting().goes_by(&entry.serial))
+            .next();
+        let name = entry.and_then(|entry| entry.name).or(backup.model.clone());
+        rows.push(AbsentRow {
+            name: name.unwrap_or(backup.serial.clone()),
+            serial: backup.serial.clone(),
+            backup: Some(backup.clone()),
+        });
+    }
+    rows.extend(missing.into_iter().map(|entry| AbsentRow {
+        name: entry.name.unwrap_or(entry.serial.clone()),
+        serial: entry.serial,
+        backup: None,
+    }));
+    rows
 }
 
 fn is_absent(state: &State, backup: &Backup) -> bool {
     let accounts_for_it = |connection: &Connection| match connection.journal() {
         Some(journal) => journal.backups.contains(&backup.id),
         // Until its journal is read, go by the serial, so that the list doesn't flicker.
-        None => match connection.handset.known_identity() {
-            Some(identity) => identity.serial == backup.serial,
-            None => connection.is_online() && connection.handset.row().serial == backup.adb_serial,
-        },
+        None => connection.is_online() && connection.handset.sighting().may_be(backup.sighting()),
     };
     !state.handsets().any(accounts_for_it)
 }

@@ -42,14 +42,14 @@ impl Watcher {
     }
 
     async fn next_list(&mut self) -> Result<Vec<ListedRow>> {
-        let failed = |error| self.engine.server_error(&error);
+        let failed = |error| self.engine.host().server_error(&error);
         let mut tracker = match self.tracker.take() {
             Some(tracker) => tracker,
             None => {
                 if self.last.is_some() {
                     sleep(RETRY).await;
                 }
-                self.engine.ensure_server().await?;
+                self.engine.host().ensure_server().await?;
                 self.engine.client().track_devices().await.map_err(failed)?
             }
         };

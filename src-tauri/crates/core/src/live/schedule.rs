@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Focus, Step};
-use crate::{checks::Request, workflow::Topic};
+use super::Focus;
+use crate::checks::{
+    CheckId, Kind, QUICKLY, Request, SLOWLY, Step, Topic, screen, statistics, topics_for,
+};
 
-const ON_SCREEN: Duration = Duration::from_secs(1);
-/// For what is on screen but takes many commands.
-const ON_SCREEN_SLOWLY: Duration = Duration::from_secs(3);
 /// Keeps the rail and the header true.
 const OFF_SCREEN: Duration = Duration::from_secs(15);
 const ON_BENCH: Duration = Duration::from_secs(10);
@@ -38,12 +37,12 @@ pub(super) enum Pace {
 impl Subject {
     /// Read once, and slow enough that repeated readings must not wait for it.
     pub fn is_slow(self) -> bool {
-        matches!(self, Self::Topic(Topic::Gpu) | Self::Apps)
+        self.outlasts_changes() || self == Self::Apps
     }
 
     /// Whether an answer stays true through a write or a change of app.
     pub fn outlasts_changes(self) -> bool {
-        self == Self::Topic(Topic::Gpu)
+        matches!(self, Self::Topic(topic) if topic.0.kind() == Kind::Fixed)
     }
 }
 
@@ -65,7 +64,13 @@ pub(super) fn wanted(
         _ => return vec![(Subject::Journal, Pace::Once)],
     };
     let mut wanted: Vec<_> = everything(request, true)
-        .map(|subject| paced(subject, period(step, subject)))
+        .map(|subject| {
+            paced(
+                subject,
+                step.and_then(|step| period(step, subject))
+                    .unwrap_or(OFF_SCREEN),
+            )
+        })
         .collect();
     if step == Some(Step::Workload) {
         wanted.push((Subject::Apps, Pace::Once));
@@ -74,10 +79,12 @@ pub(super) fn wanted(
 }
 
 fn everything(request: &Request, in_detail: bool) -> impl Iterator<Item = Subject> {
-    let mut topics = Topic::needed_for(request);
-    topics.push(Topic::ScreenTimeout);
-    // The wizard shows the mode whatever the goal.
-    topics.extend((in_detail && !topics.contains(&Topic::Statistics)).then_some(Topic::Statistics));
+    let mut topics = topics_for(request);
+    topics.push(Topic(&screen::TIMEOUT));
+    // The wizard shows these whatever the goal and the app.
+    for topic in [Topic(&statistics::MODE), Topic(&screen::SCREEN)] {
+        topics.extend((in_detail && !topics.contains(&topic)).then_some(topic));
+    }
     let extras = [
         Some(Subject::Journal),
         in_detail.then_some(Subject::Installed),
@@ -100,20 +107,27 @@ fn paced(subject: Subject, period: Duration) -> (Subject, Pace) {
     )
 }
 
-fn period(step: Option<Step>, subject: Subject) -> Duration {
-    use {
-        Step::*,
-        Subject::{AppPid, Installed, Journal, Topic as Of},
-    };
+fn period(step: Step, subject: Subject) -> Option<Duration> {
     match (step, subject) {
-        (Some(Perfetto), Of(Topic::Traced))
-        | (Some(Workload), Installed | AppPid | Of(Topic::Screen))
-        | (Some(Statistics), AppPid | Of(Topic::Statistics))
-        | (Some(Capture), Of(Topic::Screen | Topic::Statistics))
-        | (Some(Restore), Journal) => ON_SCREEN,
-        (Some(Workload), Of(Topic::Workload))
-        | (Some(Statistics), Of(Topic::Layers))
-        | (Some(Capture), Of(Topic::Traced) | AppPid) => ON_SCREEN_SLOWLY,
-        _ => OFF_SCREEN,
+        (_, Subject::Topic(topic)) => {
+            let on_screen = match topic.0.kind() {
+                Kind::Setting(period) | Kind::Passing(period) => period,
+                Kind::Fixed | Kind::App => SLOWLY,
+            };
+            let readers = CheckId::ALL.iter().map(|id| id.definition());
+            let periods = readers
+                .filter(|check| check.reads.contains(&topic))
+                .filter_map(|check| match step {
+                    _ if step == check.step => Some(on_screen),
+                    Step::Capture => check.before_capture,
+                    _ => None,
+                });
+            periods.min()
+        }
+        (Step::Workload, Subject::Installed)
+        | (Step::Workload | Step::Statistics, Subject::AppPid)
+        | (Step::Restore, Subject::Journal) => Some(QUICKLY),
+        (Step::Capture, Subject::AppPid) => Some(SLOWLY),
+        _ => None,
     }
 }

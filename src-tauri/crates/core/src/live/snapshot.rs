@@ -3,22 +3,24 @@
 use std::{path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use specta::Type;
 
 use crate::{
-    Error,
+    Action, Error, Remedy,
     android::{Component, PackageName},
-    checks::{Check, Mode, Verdict, graphics::GpuSummary},
+    checks::{Check, GpuSummary, Status, Step, Verdict},
     host::{HostSystem, StreamlineInstall},
     journal::{Backup, Change, JournalView, Stamp},
+    mali::Mode,
     replay::ReplayMark,
-    requirements::{Requirements, RosterEntry},
+    requirements::Requirements,
     workflow::{App, ChangesReport, InstallProgress, LaunchReport, ListedRow, Preferences},
 };
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Snapshot {
     pub system: HostSystem,
+    pub is_demo: bool,
     /// Set while the handsets are a support bundle's recorded ones.
     pub replay: Option<ReplayMark>,
     pub server: ServerView,
@@ -30,12 +32,10 @@ pub struct Snapshot {
     /// One for each handset, however many routes lead to it.
     pub handsets: Vec<HandsetRow>,
     pub chosen: Option<Chosen>,
-    /// Handsets with open changes that are not connected.
-    pub absent: Vec<Backup>,
+    /// Handsets that are not connected, and have open changes or are on the team's roster.
+    pub absent: Vec<AbsentRow>,
     /// What the team's requirements file says, if one is chosen and can be used.
     pub requirements: Option<Arc<Requirements>>,
-    /// The handsets on the team's roster that are not connected.
-    pub missing: Vec<RosterEntry>,
     /// Trouble with this computer's own files.
     pub problems: Vec<Error>,
 }
@@ -69,7 +69,7 @@ impl Snapshot {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct ServerView {
     pub address: String,
     pub state: ServerState,
@@ -78,7 +78,7 @@ pub struct ServerView {
     pub adb_program: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum ServerState {
     Connecting,
@@ -88,21 +88,8 @@ pub enum ServerState {
     NoAdb,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Step {
-    Streamline,
-    Connect,
-    Perfetto,
-    Gpu,
-    Workload,
-    Statistics,
-    Capture,
-    Restore,
-}
-
 /// What is on screen, and so what is worth reading often.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum Focus {
     Bench,
@@ -112,16 +99,24 @@ pub enum Focus {
     Step(Step),
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct StepView {
     pub step: Step,
     pub status: StepStatus,
-    /// Those that have been read so far. Steps 7 and 8 have none.
-    pub checks: Vec<Check>,
+    /// The checks to draw, of those that have been read so far.
+    pub cards: Vec<Card>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Card {
+    #[serde(flatten)]
+    pub check: Check,
+    pub title: &'static str,
+    pub buttons: Vec<Fix>,
 }
 
 /// A check's status, or one of two reasons for having none yet.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum StepStatus {
     Checking,
@@ -136,7 +131,7 @@ pub enum StepStatus {
 }
 
 /// A handset in the picker and on the Bench.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct HandsetRow {
     /// `id` is what actions take.
     #[serde(flatten)]
@@ -150,10 +145,9 @@ pub struct HandsetRow {
     pub ddk: Option<String>,
     /// Null until its checks are read, which happens once it is chosen or the Bench is shown.
     pub verdict: Option<Verdict>,
-    /// The most pressing check, without its evidence.
-    pub reason: Option<Check>,
-    /// The step that shows `reason`.
-    pub reason_step: Option<Step>,
+    pub reason: Option<Reason>,
+    /// The step that has the first thing to say.
+    pub step: Step,
     /// What Prepare would write. Empty if it has nothing to do, or is blocked.
     pub planned: Vec<Change>,
     /// Until it is, an empty `open_changes` proves nothing.
@@ -167,8 +161,24 @@ pub struct HandsetRow {
     pub last_error: Option<Error>,
 }
 
+/// The most pressing thing about a handset, and the step that deals with it.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Reason {
+    pub status: Status,
+    pub finding: String,
+    pub step: Step,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct AbsentRow {
+    pub name: String,
+    pub serial: String,
+    /// Null if it is only on the roster.
+    pub backup: Option<Backup>,
+}
+
 /// What a handset is busy with. It takes one action at a time.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Task {
     Changing,
@@ -180,9 +190,9 @@ pub enum Task {
     Measuring,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
 pub struct Chosen {
-    /// Null while the handset is away. It stays chosen, and all else is then empty.
+    /// Null while the handset is away. It stays chosen, and most else is then empty.
     pub id: Option<String>,
     pub name: String,
     pub serial: String,
@@ -194,12 +204,17 @@ pub struct Chosen {
     /// The property's value, which may be blank. Null until it is read.
     pub statistics: Option<String>,
     pub mode: Option<Mode>,
-    /// Only those that would write something.
+    /// What stands between it and a capture.
+    pub obstacle: Option<Reason>,
+    /// Prepare, and each mode, where they would write something.
     pub fixes: Vec<Fix>,
     pub journal: Option<JournalView>,
     /// Why the journal could not be read.
     pub journal_error: Option<Error>,
-    pub open_changes: usize,
+    /// While it is away, those that this computer remembers.
+    pub open_changes: Vec<Change>,
+    /// Someone else's changes, and a damaged record, are to be looked at first.
+    pub may_restore_unseen: bool,
     /// A reboot has switched off the statistics that NX Ready had switched on.
     pub was_reset_by_reboot: bool,
     /// gatord is holding up a change.
@@ -207,16 +222,15 @@ pub struct Chosen {
     /// Until the next change.
     pub last_restore: Option<ChangesReport>,
     /// What the last action wants the user to know.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Remedy>,
     pub capture: CaptureSheet,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
 pub struct WorkloadView {
     /// The debuggable apps. Null until they are read, which happens once step 5 is shown.
     pub apps: Option<Vec<App>>,
     pub apps_error: Option<Error>,
-    pub is_not_debuggable: bool,
     pub launchers: Vec<Component>,
     pub activity: Option<Component>,
     pub is_running: bool,
@@ -227,29 +241,16 @@ pub struct WorkloadView {
     pub last_launch: Option<LaunchReport>,
 }
 
-/// A button that changes the handset, with what it would write.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+/// A button, with what it would write. One that only changes a choice writes nothing.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Fix {
-    pub action: FixAction,
+    pub action: Action,
+    pub label: String,
     pub changes: Vec<Change>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum FixAction {
-    StartPerfetto,
-    SetMode {
-        mode: Mode,
-    },
-    KeepAwake,
-    ClearLayers,
-    TestSettings,
-    /// All that the goal needs, with the remembered mode and keep-awake choice.
-    Prepare,
-}
-
 /// What to pick in Streamline.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
 pub struct CaptureSheet {
     pub device: String,
     pub package: Option<PackageName>,

@@ -1,31 +1,31 @@
 //! All that `live` knows, and which handset is the chosen one.
 
-use std::{collections::HashSet, path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 use tokio::task::AbortHandle;
 
 use super::{
-    Focus, ServerState, Step,
+    Focus,
     connection::{Connection, Key},
 };
 use crate::{
     Error, ErrorKind, Result,
-    android::{Component, Identity, PackageName},
-    checks::{self, Check, Request, Target},
-    host::{DataFolder, HostSystem, StreamlineInstall},
+    android::{Component, PackageName, Sighting},
+    checks::{Computer, Request, Step, Target},
+    host::HostSystem,
     journal::Backup,
     replay::Replay,
-    requirements::Requirements,
-    workflow::{Engine, ListedRow, Preferences, RememberedHandset},
+    requirements::{Requirements, RosterEntry},
+    workflow::{Engine, Handset, ListedRow, Preferences, RememberedHandset},
 };
 
 pub(super) struct State {
-    pub server: Server,
+    pub server_address: String,
+    pub is_server_local: bool,
+    pub is_demo: bool,
     pub replay: Option<Replay>,
-    /// `None` until the first search ends.
-    pub streamline: Option<Vec<StreamlineInstall>>,
+    pub computer: Computer,
     pub preferences: Preferences,
-    saved_preferences: Preferences,
     pub preferences_error: Option<Error>,
     /// What the chosen requirements file says, or why it can't be used.
     pub requirements: Option<Result<Arc<Requirements>>>,
@@ -37,18 +37,9 @@ pub(super) struct State {
     pub chosen: Option<Key>,
     /// The boot id of the chosen handset, once it has been seen since NX Ready started.
     chosen_boot: Option<String>,
-    /// The boot ids of the handsets that were connected beside the chosen one.
-    other_boots: HashSet<String>,
+    /// The handsets that were connected beside the chosen one.
+    neighbours: Vec<Handset>,
     next_key: Key,
-}
-
-pub(super) struct Server {
-    pub address: String,
-    pub is_local: bool,
-    pub state: ServerState,
-    pub adb_program: Option<PathBuf>,
-    pub trouble: Option<Error>,
-    pub check: Option<Check>,
 }
 
 impl State {
@@ -60,18 +51,16 @@ impl State {
         };
         let preferences = loaded.clone().unwrap_or_default();
         Self {
-            server: Server {
-                address: engine.client().address(),
-                is_local: engine.is_server_local(),
-                state: ServerState::Connecting,
-                adb_program: None,
-                trouble: None,
-                check: None,
-            },
+            server_address: engine.client().address(),
+            is_server_local: engine.host().is_server_local(),
+            is_demo: engine.is_demo(),
             replay: replay.cloned(),
-            streamline: None,
-            requirements: super::team::load(&preferences, replay),
-            saved_preferences: preferences.clone(),
+            computer: Computer {
+                system: HostSystem::CURRENT,
+                streamline: None,
+                adb: None,
+            },
+            requirements: load_requirements(&preferences, replay),
             preferences,
             preferences_error: loaded.err(),
             backups: Ok(Vec::new()),
@@ -80,7 +69,7 @@ impl State {
             connections: Vec::new(),
             chosen: None,
             chosen_boot: None,
-            other_boots: HashSet::new(),
+            neighbours: Vec::new(),
             next_key: 0,
         }
     }
@@ -103,19 +92,9 @@ impl State {
         Request {
             goal: *goal,
             app: package.as_ref().map(target),
-            requirements: self.requirements.clone().and_then(Result::ok),
-            requirements_error: self.requirements.clone().and_then(Result::err),
+            requirements: self.requirements.clone(),
+            requirements_file: self.preferences.requirements_file.clone(),
         }
-    }
-
-    /// Those that have been made so far.
-    pub fn host_checks(&self) -> Vec<Check> {
-        let (installs, goal) = (self.streamline.as_deref(), self.preferences.goal);
-        let streamline = installs.map(|it| checks::host::streamline(it, goal, HostSystem::CURRENT));
-        streamline
-            .into_iter()
-            .chain(self.server.check.clone())
-            .collect()
     }
 
     /// One connection for each handset.
@@ -152,19 +131,7 @@ impl State {
 
     pub fn is_waiting_for_streamline(&self) -> bool {
         self.focus == Focus::Step(Step::Streamline)
-            && self.streamline.as_ref().is_some_and(Vec::is_empty)
-    }
-
-    pub fn set_server(&mut self, engine: &Engine, trouble: Option<Error>) {
-        let server = &mut self.server;
-        server.adb_program = engine.adb_program();
-        server.state = match trouble {
-            None => ServerState::Up,
-            Some(_) if server.is_local && server.adb_program.is_none() => ServerState::NoAdb,
-            Some(_) => ServerState::Down,
-        };
-        server.check = Some(engine.adb_check(trouble.as_ref()));
-        server.trouble = trouble;
+            && self.computer.streamline.as_ref().is_some_and(Vec::is_empty)
     }
 
     /// A row that changes in any way is a new connection, with nothing known of it.
@@ -204,13 +171,6 @@ impl State {
         self.backups = backups;
     }
 
-    pub fn save_preferences(&mut self, data: &DataFolder) {
-        if self.preferences != self.saved_preferences && self.replay.is_none() {
-            self.preferences_error = self.preferences.save(data).err();
-            self.saved_preferences = self.preferences.clone();
-        }
-    }
-
     pub fn choose(&mut self, key: Key) {
         let Some(connection) = self.connection(key) else {
             return;
@@ -221,31 +181,25 @@ impl State {
             serial: identity
                 .map(|identity| identity.serial.clone())
                 .filter(|serial| !serial.is_empty()),
-            name: connection.name(),
+            name: connection.name(&self.request()),
         };
         self.chosen_boot = identity.map(|identity| identity.boot_id.clone());
-        let boots = self
-            .handsets()
-            .filter(|c| c.key != key)
-            .filter_map(|c| c.handset.known_identity());
-        self.other_boots = boots.map(|identity| identity.boot_id.clone()).collect();
+        let others = self.handsets().filter(|c| c.key != key);
+        self.neighbours = others.map(|c| c.handset.clone()).collect();
         self.preferences.handset = Some(remembered);
         self.chosen = Some(key);
     }
 
     /// Merges routes, and finds the chosen handset among what is connected now.
     pub fn reconcile(&mut self) {
-        let mut seen = HashSet::new();
-        for is_wireless in [false, true] {
-            for connection in self
-                .connections
-                .iter_mut()
-                .filter(|c| c.handset.row().is_wireless() == is_wireless)
-            {
-                let boot = connection.handset.known_identity().map(Identity::key);
-                connection.is_second_route =
-                    boot.is_some_and(|boot| !seen.insert(boot)) && is_wireless;
-            }
+        for index in 0..self.connections.len() {
+            let this = &self.connections[index].handset;
+            let is_better = |(at, other): (usize, &Connection)| {
+                (at < index || !other.handset.row().is_wireless())
+                    && other.handset.sighting().is(this.sighting())
+            };
+            self.connections[index].is_second_route =
+                this.row().is_wireless() && self.connections.iter().enumerate().any(is_better);
         }
 
         let only = the_only(self.handsets());
@@ -267,31 +221,60 @@ impl State {
 
     /// From the surest sign to the weakest. Where a sign fits several handsets, the user picks.
     fn find_remembered(&self) -> Option<Key> {
-        let remembered = self.preferences.handset.as_ref()?;
-        let is_same_boot = |c: &&Connection| {
-            c.handset
-                .known_identity()
-                .is_some_and(|identity| Some(&identity.boot_id) == self.chosen_boot.as_ref())
+        let remembered = self.remembered()?;
+        let candidates = || {
+            self.handsets()
+                .filter(|c| c.handset.sighting().may_be(remembered))
         };
-        let may_be_it = |c: &&Connection| match (c.handset.known_identity(), &remembered.serial) {
-            (Some(identity), Some(serial)) => identity.serial == *serial,
-            _ => c.handset.row().serial == remembered.adb_serial,
+        // A handset that was here beside the chosen one is not that one returning.
+        let is_twin = |c: &Connection| {
+            self.neighbours
+                .iter()
+                .any(|it| it.sighting().is(c.handset.sighting()))
         };
-        let candidates = || self.handsets().filter(may_be_it);
-        the_only(self.handsets().filter(is_same_boot))
+        the_only(candidates().filter(|c| c.handset.sighting().is(remembered)))
             .or_else(|| the_only(candidates().filter(|c| Some(c.key) == self.chosen)))
-            .or_else(|| {
-                the_only(candidates().filter(|c| c.is_online() && !self.is_twin_of_chosen(c)))
-            })
+            .or_else(|| the_only(candidates().filter(|c| c.is_online() && !is_twin(c))))
             .or_else(|| the_only(candidates().filter(|c| !c.is_online())))
     }
 
-    /// A handset that was here beside the chosen one is not that one returning.
-    fn is_twin_of_chosen(&self, connection: &Connection) -> bool {
-        connection
-            .handset
-            .known_identity()
-            .is_some_and(|identity| self.other_boots.contains(&identity.boot_id))
+    /// The chosen handset, as it was last seen.
+    pub fn remembered(&self) -> Option<Sighting<'_>> {
+        let remembered = self.preferences.handset.as_ref()?;
+        Some(Sighting {
+            adb_serial: &remembered.adb_serial,
+            serial: remembered.serial.as_deref(),
+            boot_id: self.chosen_boot.as_deref(),
+        })
+    }
+
+    /// The handsets on the team's roster that are not connected.
+    pub fn missing(&self) -> Vec<RosterEntry> {
+        let present: Vec<_> = self
+            .connections
+            .iter()
+            .map(|c| c.handset.sighting())
+            .collect();
+        self.request()
+            .team()
+            .map(|team| team.missing(&present))
+            .unwrap_or_default()
+    }
+
+    pub fn name_of(&self, id: &str) -> String {
+        self.connection_by_id(id)
+            .map_or(id.into(), |c| c.name(&self.request()))
+    }
+}
+
+/// A replay brings its own, until the user chooses a file.
+pub(super) fn load_requirements(
+    preferences: &Preferences,
+    replay: Option<&Replay>,
+) -> Option<Result<Arc<Requirements>>> {
+    match &preferences.requirements_file {
+        Some(file) => Some(Requirements::load(file).map(Arc::new)),
+        None => replay?.request().requirements.clone(),
     }
 }
 

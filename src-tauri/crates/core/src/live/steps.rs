@@ -1,37 +1,14 @@
 //! From checks to the status of each of the wizard's steps. Pure.
 
-use super::{Chosen, Step, StepStatus, StepView, state::State};
+use strum::IntoEnumIterator;
+
+use super::{Chosen, StepStatus, StepView, buttons::card, state::State};
 use crate::{
-    checks::{Check, CheckId, Evaluation, Status, Verdict, connection},
+    checks::{Check, CheckId, Evaluation, Status, Step, connection},
     host::HostSystem,
     journal::Outcome,
     mali::Goal,
 };
-
-impl Step {
-    const ALL: [Self; 8] = [
-        Self::Streamline,
-        Self::Connect,
-        Self::Perfetto,
-        Self::Gpu,
-        Self::Workload,
-        Self::Statistics,
-        Self::Capture,
-        Self::Restore,
-    ];
-
-    pub(super) fn of(id: CheckId) -> Self {
-        use CheckId::*;
-        match id {
-            Streamline => Self::Streamline,
-            Adb | Connection | Android | Permissions | Requirements => Self::Connect,
-            Perfetto => Self::Perfetto,
-            Gpu | Driver => Self::Gpu,
-            App | Activity | Screen => Self::Workload,
-            Statistics | Layers => Self::Statistics,
-        }
-    }
-}
 
 impl From<Status> for StepStatus {
     fn from(status: Status) -> Self {
@@ -56,22 +33,29 @@ pub(super) fn steps(
     let is_reachable = checks
         .iter()
         .any(|check| check.id == CheckId::Connection && check.status == Status::Pass);
+    let connection = state
+        .chosen
+        .and_then(|key| state.connection(key))
+        .filter(|_| is_reachable);
+    let (facts, request) = (connection.map(|it| &it.known.facts), state.request());
+    let drawn = |check: &Check, step| {
+        let is_drawn = match (check.status, check.id.definition().also_in) {
+            // The later step has it before any app is chosen.
+            (Status::Skip, Some(later)) if step == later => {
+                return check.id.evaluate(connection?.case(&request));
+            }
+            // There, what is skipped is plain from the lack of a handset or an app.
+            (Status::Skip, _) => is_reachable && step == check.id.step() && step != Step::Workload,
+            (Status::Pass, Some(later)) => step == later,
+            (_, later) => step == check.id.step() || Some(step) == later,
+        };
+        is_drawn.then(|| check.clone())
+    };
     let view = |step: Step| {
-        let mut checks: Vec<Check> = checks
-            .iter()
-            .filter(|check| Step::of(check.id) == step)
-            .cloned()
-            .collect();
-        if !is_reachable {
-            checks.retain(|check| check.status != Status::Skip);
-        }
-        let worst = checks
-            .iter()
-            .map(|check| check.status)
-            .max()
-            .unwrap_or(Status::Skip);
+        let own = checks.iter().filter(|check| check.id.step() == step);
+        let worst = own.map(|check| check.status).max().unwrap_or(Status::Skip);
         let status = match (step, chosen.filter(|_| is_reachable)) {
-            _ if worst != Status::Fail && pending.iter().any(|id| Step::of(*id) == step) => {
+            _ if worst != Status::Fail && pending.iter().any(|id| id.step() == step) => {
                 StepStatus::Checking
             }
             (Step::Streamline | Step::Connect, _) => worst.into(),
@@ -87,50 +71,45 @@ pub(super) fn steps(
             (Step::Restore, Some(chosen)) => restore(chosen),
             (_, Some(_)) => worst.into(),
         };
+        let drawn = checks.iter().filter_map(|check| drawn(check, step));
+        let cards = drawn
+            .map(|check| card(&check, facts, &state.preferences))
+            .collect();
         StepView {
             step,
             status,
-            checks,
+            cards,
         }
     };
-    Step::ALL.map(view).into()
+    Step::iter().map(view).collect()
 }
 
+/// The handset's checks come first: this computer's seldom have news.
 fn with_host(state: &State, chosen: Option<&Chosen>, handset: Option<Evaluation>) -> Evaluation {
-    let checks = state.host_checks();
-    let mut pending = vec![CheckId::Streamline, CheckId::Adb];
-    pending.retain(|id| checks.iter().all(|check| check.id != *id));
-    let mut all = Evaluation { checks, pending };
-    match handset {
-        Some(handset) => {
-            all.checks.extend(handset.checks);
-            all.pending.extend(handset.pending);
-        }
-        None if state.server.check.is_some() && state.server.trouble.is_none() => {
-            all.checks.push(nothing_chosen(state, chosen))
-        }
-        None => {}
-    }
+    let has_server = state
+        .computer
+        .adb
+        .as_ref()
+        .is_some_and(|adb| adb.server.is_ok());
+    let mut all = handset.unwrap_or_else(|| Evaluation {
+        checks: Vec::from_iter(has_server.then(|| nothing_chosen(state, chosen))),
+        pending: Vec::new(),
+    });
+    let host = Evaluation::of_computer(&state.computer, state.preferences.goal);
+    all.checks.extend(host.checks);
+    all.pending.extend(host.pending);
     all
 }
 
 fn nothing_chosen(state: &State, away: Option<&Chosen>) -> Check {
-    let id = CheckId::Connection;
-    let none = connection::no_handset(HostSystem::CURRENT);
+    let away = away.map(|away| connection::AWAY.saying(format!("{} is not connected.", away.name)));
     match (away, state.handsets().count()) {
-        (Some(away), 0) => id.todo(
-            format!("{} is not connected.", away.name),
-            "Plug it in again and unlock it, and it is picked up by itself.",
-        ),
-        (Some(away), _) => id.todo(
-            format!("{} is not connected.", away.name),
-            "Plug it in again, or choose another handset.",
-        ),
-        (None, 0) => id.todo(none.message, none.remedy),
-        (None, count) => id.todo(
-            format!("{count} handsets are connected."),
-            "Choose the one to work with.",
-        ),
+        (Some(away), 0) => {
+            away.advising("Plug it in again and unlock it, and it is picked up by itself.")
+        }
+        (Some(away), _) => away,
+        (None, 0) => connection::NONE.because(&connection::no_handset(HostSystem::CURRENT)),
+        (None, count) => connection::SEVERAL.saying(format!("{count} handsets are connected.")),
     }
 }
 
@@ -147,13 +126,12 @@ fn workload(state: &State, chosen: &Chosen) -> Status {
 }
 
 fn capture(state: &State, chosen: &Chosen) -> StepStatus {
-    match chosen.verdict {
-        None => StepStatus::Checking,
-        Some(Verdict::Blocked | Verdict::Preparable) => StepStatus::Waiting,
-        Some(_) if state.preferences.package.is_none() => StepStatus::Waiting,
-        Some(_) if workload(state, chosen) == Status::Fail => StepStatus::Waiting,
-        Some(Verdict::Unknown) => StepStatus::Unknown,
-        Some(Verdict::Ready) => StepStatus::Pass,
+    match (chosen.verdict, &chosen.obstacle) {
+        (None, _) => StepStatus::Checking,
+        _ if state.preferences.package.is_none() => StepStatus::Waiting,
+        (_, None) => StepStatus::Pass,
+        (_, Some(obstacle)) if obstacle.status == Status::Unknown => StepStatus::Unknown,
+        (_, Some(_)) => StepStatus::Waiting,
     }
 }
 
@@ -170,7 +148,7 @@ fn restore(chosen: &Chosen) -> StepStatus {
         {
             StepStatus::Warn
         }
-        Some(_) if chosen.open_changes > 0 => StepStatus::Todo,
+        Some(_) if !chosen.open_changes.is_empty() => StepStatus::Todo,
         Some(_) if chosen.last_restore.is_some() => StepStatus::Pass,
         Some(_) => StepStatus::Skip,
     }

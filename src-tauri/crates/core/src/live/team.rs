@@ -1,15 +1,9 @@
 //! A team's requirements file in the wizard, and the reports that the wizard hands on.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
-use super::{Choice, Live, connection::Connection, state::State};
-use crate::{
-    Result,
-    replay::Replay,
-    report::Report,
-    requirements::{Requirements, RosterEntry},
-    workflow::Preferences,
-};
+use super::{Choice, Live, connection::Connection, state::load_requirements};
+use crate::{Result, checks::Evaluation, report::Report, requirements::Requirements};
 
 impl Live {
     /// The file's goal and app become the chosen ones, which the user may then change again.
@@ -27,7 +21,7 @@ impl Live {
     /// Picks up an edit to the file's minimums or roster.
     pub(super) fn reload_requirements(&self) {
         let preferences = self.state().preferences.clone();
-        let loaded = load(&preferences, self.engine().replay());
+        let loaded = load_requirements(&preferences, self.engine().replay());
         if self.state().requirements != loaded {
             self.update(|state| {
                 state.requirements = loaded;
@@ -41,46 +35,28 @@ impl Live {
     }
 
     /// What was last read of the handsets with these ids. With none, the whole Bench.
-    pub fn report(&self, ids: &[String], demo: bool) -> Report {
-        let mut handsets = self.reports();
+    pub fn report(&self, ids: &[String]) -> Report {
+        let state = self.state();
+        let (request, missing) = (state.request(), state.missing());
+        let host = Evaluation::of_computer(&state.computer, request.goal).checks;
+        let mut handsets: Vec<_> = state.handsets().map(|it| it.report(&request)).collect();
         // An absentee is read from the disk, which must not hold up every poller.
-        let (request, host, missing) = {
-            let state = self.state();
-            (state.request(), state.host_checks(), missing(&state))
-        };
+        drop(state);
         match ids {
-            [] => handsets.extend(missing.iter().map(|entry| self.engine().absentee(entry))),
+            [] => handsets.extend(
+                missing
+                    .iter()
+                    .map(|entry| self.engine().absent().report(entry)),
+            ),
             _ => handsets.retain(|handset| ids.contains(&handset.id)),
         }
-        Report::new(&request, host, handsets, demo).of_replay(self.engine().replay())
+        Report::new(self.engine(), &request, host, handsets)
     }
-}
-
-/// A replay brings its own, until the user chooses a file.
-pub(super) fn load(
-    preferences: &Preferences,
-    replay: Option<&Replay>,
-) -> Option<Result<Arc<Requirements>>> {
-    match &preferences.requirements_file {
-        Some(file) => Some(Requirements::load(file).map(Arc::new)),
-        None => replay?.request().requirements.clone().map(Ok),
-    }
-}
-
-pub(super) fn missing(state: &State) -> Vec<RosterEntry> {
-    let Some(Ok(team)) = &state.requirements else {
-        return Vec::new();
-    };
-    let serials = state
-        .connections
-        .iter()
-        .flat_map(|connection| connection.handset.serials());
-    team.missing(&serials.collect::<Vec<_>>())
 }
 
 #[cfg(test)]
 mod tests {
-    use std::{fs, time::Duration};
+    use std::{fs, sync::Arc, time::Duration};
 
     use nxready_sim::{Handset, Server, profiles};
     use tokio::time::sleep;
@@ -108,7 +84,7 @@ mod tests {
             let server = Arc::new(Server::with(&Handset::new(profiles::ready_phone())));
             let data = DataFolder::at(folder.path());
             let live = Live::start(Engine::with_connector(server, data, DEFAULT_TIMEOUT));
-            live.look_at(Focus::Bench);
+            live.look_at(Focus::Bench, true);
             live
         };
         let settled = async |live: &Live| {
@@ -126,12 +102,9 @@ mod tests {
             (seen.handsets[0].name.as_str(), seen.handsets[0].verdict),
             ("Shelf 1", Some(Verdict::Ready))
         );
-        assert_eq!(seen.missing[0].serial, "GONE");
-        assert_eq!(live.report(&[], true).handsets[1].state, "absent");
-        assert_eq!(
-            live.report(&["DEMO-NX-PHONE".into()], true).handsets.len(),
-            1
-        );
+        assert_eq!(seen.absent[0].serial, "GONE");
+        assert_eq!(live.report(&[]).handsets[1].state, "absent");
+        assert_eq!(live.report(&["DEMO-NX-PHONE".into()]).handsets.len(), 1);
 
         fs::write(&file, TEAM.replace("42", "43")).unwrap();
         assert_eq!(

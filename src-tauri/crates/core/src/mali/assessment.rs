@@ -2,13 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{Capability, Goal, Graphics, Judgement, requirements};
-use crate::text::list;
 
 /// Whether one goal is within reach, and why.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type, JsonSchema)]
 pub struct Assessment {
     pub goal: Goal,
     pub capability: Capability,
@@ -20,7 +19,7 @@ pub struct Assessment {
     pub source: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type, JsonSchema)]
 pub struct Capabilities {
     pub nx: Capability,
     pub timeline: Capability,
@@ -81,24 +80,6 @@ impl Capabilities {
             Goal::Opencl => self.opencl,
             Goal::Counters => self.counters,
         }
-    }
-
-    /// What to offer someone whose `goal` is out of reach.
-    pub fn alternatives_to(self, goal: Goal) -> String {
-        let offer = |capability, verb| {
-            let others = Goal::ALL
-                .into_iter()
-                .filter(|g| *g != goal && self.get(*g) == capability);
-            let titles: Vec<_> = others.clone().map(Goal::title).collect();
-            let first = others.clone().next()?.name();
-            Some(format!(
-                "This GPU and driver {verb} still capture {}: change the goal (`--for {first}`).",
-                list(&titles)
-            ))
-        };
-        offer(Capability::Yes, "can")
-            .or_else(|| offer(Capability::Unknown, "may"))
-            .unwrap_or_else(|| "Streamline can still profile the CPU on this handset.".into())
     }
 }
 

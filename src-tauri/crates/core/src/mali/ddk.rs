@@ -4,15 +4,15 @@ use std::{cmp::Ordering, fmt, str::FromStr};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use ts_rs::TS;
+use specta::Type;
 
 /// A DDK version such as `r56p0`.
 ///
 /// Versions of different series have no order: `partial_cmp` gives `None` for them, and `<` and
 /// `>=` are both false.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Type, JsonSchema)]
 #[schemars(with = "String")]
-#[ts(type = "string")]
+#[specta(type = String)]
 pub struct Ddk {
     pub series: Series,
     pub major: u16,

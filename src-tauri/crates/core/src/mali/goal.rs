@@ -1,15 +1,23 @@
-use std::str::FromStr;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-
-use crate::Error;
+use specta::Type;
 
 /// What the user wants to capture. Each goal is also a capability of a GPU and its driver.
 #[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Type,
+    JsonSchema,
+    strum::EnumString,
 )]
+#[strum(ascii_case_insensitive)]
 #[serde(rename_all = "snake_case")]
 pub enum Goal {
     #[default]
@@ -42,24 +50,17 @@ impl Goal {
         }
     }
 
+    /// The name as a heading.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Opencl => "OpenCL timeline",
+            Self::Counters => "Hardware counters",
+            _ => self.title(),
+        }
+    }
+
     /// Counters come straight from the driver; everything else travels through Perfetto.
     pub fn needs_perfetto(self) -> bool {
         self != Self::Counters
-    }
-}
-
-impl FromStr for Goal {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let found = Self::ALL
-            .into_iter()
-            .find(|goal| goal.name().eq_ignore_ascii_case(text.trim()));
-        found.ok_or_else(|| {
-            Error::bad_input(
-                format!("{text:?} is not a goal."),
-                "Use nx, timeline, opencl or counters.",
-            )
-        })
     }
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{
     Architecture, Ddk, Driver, Goal, Gpu, Graphics, NX_STATISTICS_EXTENSION,
@@ -10,7 +10,7 @@ use super::{
 };
 
 /// From the best to the worst, so the answer for several requirements is their maximum.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Type, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Capability {
     Yes,

@@ -8,6 +8,7 @@ mod goal;
 mod gpu;
 mod graphics;
 mod judgement;
+mod mode;
 mod products;
 mod requirements;
 
@@ -20,5 +21,6 @@ pub use goal::Goal;
 pub use gpu::{Gpu, GpuMention, Mali, Weight};
 pub use graphics::{Graphics, NX_STATISTICS_EXTENSION};
 pub use judgement::{Capability, Judgement};
+pub use mode::Mode;
 pub use products::Architecture;
 pub use requirements::{Floor, GoalNeeds, GpuNeed, min_android, requirements};

@@ -1,7 +1,7 @@
 //! Two runs side by side: did the clock differ, or the work?
 
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{
     Run, Sample,
@@ -12,7 +12,7 @@ use super::{
 /// Two runs of one build differ by a few per cent.
 const SAME: f64 = 0.05;
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Comparison {
     pub first: RunAverages,
     pub second: RunAverages,
@@ -20,7 +20,7 @@ pub struct Comparison {
 }
 
 /// After the warm-up, and without gaps.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct RunAverages {
     pub fps: Option<f64>,
     pub frame_ms: Option<f64>,

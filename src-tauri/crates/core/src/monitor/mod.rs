@@ -16,8 +16,8 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use serde::Serialize;
+use specta::Type;
 use tokio_util::sync::CancellationToken;
-use ts_rs::TS;
 
 pub use self::{
     compare::{Comparison, RunAverages, compare},
@@ -26,15 +26,14 @@ pub use self::{
 };
 use self::{recorder::Recorder, sources::Sources};
 use crate::{
-    Error, ErrorKind, Result,
+    Error, ErrorKind, Exit, Result,
     android::{Device, PackageName},
-    checks::Verdict,
 };
 
 /// A run keeps one small [`Sample`] for each second and nothing else that grows.
 pub const LONGEST_RUN: Duration = Duration::from_secs(12 * 3600);
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Measured {
     pub run: Run,
     pub summary: MonitorSummary,
@@ -48,11 +47,11 @@ impl Measured {
         self.summary.layer.is_none() || self.run.samples.is_empty()
     }
 
-    pub fn exit_code(&self) -> u8 {
+    pub fn exit(&self) -> Exit {
         match (&self.interruption, self.summary.fps) {
-            (Some(error), _) => error.kind.exit_code(),
-            (None, None) => Verdict::Unknown.exit_code(),
-            (None, Some(_)) => 0,
+            (Some(error), _) => error.kind.exit(),
+            (None, None) => Exit::CouldNotTell,
+            (None, Some(_)) => Exit::Done,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Reads a run's seconds: whether the app has warmed up, and whether the handset is throttling.
 
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{Sample, run::mean};
 use crate::android::{PackageName, thermal};
@@ -19,7 +19,7 @@ const HITCH: f64 = 3.5;
 pub const WHY_NO_FRAMES: &str =
     "Either the app draws nothing, or the handset doesn't report its frames to adb.";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum Pace {
     /// The app is not on the screen.

@@ -1,12 +1,12 @@
 //! What a run consists of. A value that was not measured is `None`, never 0.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use specta::Type;
 
 use super::Pace;
 
 /// One second of a run.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Sample {
     /// Counted from 0.
     pub second: u32,
@@ -27,14 +27,14 @@ pub struct Sample {
 }
 
 /// A run as it is saved.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Run {
     pub package: String,
     pub handset: String,
     pub samples: Vec<Sample>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct MonitorSummary {
     pub seconds: u32,
     /// Seconds in which frames may have gone unseen. They count towards no rate.
@@ -64,21 +64,21 @@ pub struct MonitorSummary {
     pub throttling: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct FrameTimes {
     pub p50: f64,
     pub p95: f64,
     pub p99: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct ClockRange {
     pub min: f64,
     pub mean: f64,
     pub max: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum ClockSource {
     Sysfs,

@@ -18,7 +18,7 @@ use std::{
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use specta::Type;
 use zip::{ZipArchive, result::ZipError};
 
 pub(crate) use self::{
@@ -40,12 +40,12 @@ pub struct Replay {
 }
 
 /// What marks a screen or a report as a replay.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type, JsonSchema)]
 pub struct ReplayMark {
     /// The bundle's file name.
     pub file: String,
     /// When it was made: RFC 3339, in UTC.
-    #[ts(type = "string")]
+    #[specta(type = String)]
     #[schemars(with = "String")]
     pub at: Timestamp,
     /// The version of NX Ready that made it.

@@ -107,7 +107,7 @@ impl Asked {
             package: app.map(|app| app.package.to_string()),
             activity: app.and_then(|app| Some(app.activity.as_ref()?.to_string())),
             user: app.and_then(|app| app.user),
-            requirements: request.requirements.as_deref().cloned(),
+            requirements: request.team().cloned(),
         }
     }
 
@@ -116,8 +116,8 @@ impl Asked {
         Ok(Request {
             goal: self.goal,
             app: self.package.as_deref().map(target).transpose()?,
-            requirements: self.requirements.clone().map(Arc::new),
-            requirements_error: None,
+            requirements: self.requirements.clone().map(|team| Ok(Arc::new(team))),
+            requirements_file: None,
         })
     }
 }

@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, generate::SchemaSettings};
 use serde::Serialize;
 
 use super::Report;
-use crate::{Error, text::is_unsafe};
+use crate::{Error, Remedy, text::is_unsafe};
 
 /// Raised when a field changes its meaning or goes. New fields don't raise it.
 const SCHEMA: u32 = 1;
@@ -25,10 +25,11 @@ pub struct Failure<'a> {
 
 /// One object on one line, with `schema` first.
 pub fn line(fields: &impl Serialize) -> serde_json::Result<String> {
-    let json = serde_json::to_string(&Document {
+    let document = Document {
         schema: SCHEMA,
         fields,
-    })?;
+    };
+    let json = Remedy::for_scripts(|| serde_json::to_string(&document))?;
     // JSON lets some control characters through as they are, and it is read in terminals too.
     let mut line = String::with_capacity(json.len() + 1);
     for c in json.chars() {

@@ -42,11 +42,14 @@ fn suite(sheet: &Sheet, handset: &HandsetSheet, todo_passes: bool) -> TestSuite 
         .iter()
         .chain(&handset.facts)
         .map(|(key, value)| (*key, value.as_str()));
-    let notice = sheet.notice.as_deref();
-    let notice = notice.and_then(|notice| Some((notice.split_once(':')?.0, notice)));
-    suite.add_properties(notice.into_iter().chain(facts).chain(host));
+    let notice = sheet
+        .notice
+        .as_ref()
+        .map(|(word, text)| (*word, format!("{word}: {text}")));
+    let notice = notice.iter().map(|(word, text)| (*word, text.as_str()));
+    suite.add_properties(notice.chain(facts).chain(host));
     for check in handset.checks.iter().chain(&handset.failure) {
-        let mut case = TestCase::new(&check.id, status(check, todo_passes));
+        let mut case = TestCase::new(check.id, status(check, todo_passes));
         // CI servers split a class name at its dots, and addresses have three.
         case.set_classname(format!("nxready.{}", handset.title.replace('.', "_")));
         let said = [&check.finding]

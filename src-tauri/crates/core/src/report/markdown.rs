@@ -11,19 +11,19 @@ pub fn render(sheet: &Sheet) -> String {
         sheet
             .notice
             .iter()
-            .map(|notice| format!("> {}", escape(notice))),
+            .map(|(word, text)| format!("> {word}: {}", escape(text))),
     );
     blocks.push(facts(&sheet.about));
     if sheet.handsets.len() > 1 {
         let rows = sheet.handsets.iter();
-        let rows = rows.map(|it| [escape(&it.title), badge(it.mark), escape(&it.reason)]);
+        let rows = rows.map(|it| [escape(&it.title), badge(&it.mark), escape(&it.reason)]);
         blocks.push(table(["Handset", "Verdict", "First reason"], rows));
     }
     for handset in &sheet.handsets {
         blocks.push(format!(
             "### {}: {}",
             escape(&handset.title),
-            badge(handset.mark)
+            badge(&handset.mark)
         ));
         blocks.push(facts(&handset.facts));
         blocks.extend(
@@ -59,12 +59,10 @@ fn facts(facts: &[(&str, String)]) -> String {
 /// The table of findings, and the evidence folded away below it.
 fn checks(checks: &[CheckLine]) -> Vec<String> {
     let rows = checks.iter().map(|check| {
-        let remedy = check
-            .remedy
-            .as_deref()
-            .map(|text| format!(" **Next:** {}", with_code(text)));
-        let finding = escape(&check.finding) + &remedy.unwrap_or_default();
-        [check.title.to_owned(), badge(check.mark), finding]
+        let mut finding = escape(&check.finding);
+        finding.extend(check.remedy.iter().map(|_| " **Next:** "));
+        finding.extend(check.remedy_spans().map(span));
+        [check.title.to_owned(), badge(&check.mark), finding]
     });
     let mut blocks = vec![table(["Check", "Status", "Finding"], rows)];
     let evidence = CheckLine::transcript(checks);
@@ -84,7 +82,7 @@ fn checks(checks: &[CheckLine]) -> Vec<String> {
     blocks
 }
 
-fn badge(Mark { symbol, word, .. }: Mark) -> String {
+fn badge(Mark { symbol, word, .. }: &Mark) -> String {
     format!("{symbol} {word}")
 }
 
@@ -97,16 +95,11 @@ fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String
         .join("\n")
 }
 
-/// Remedies put commands between backticks.
-fn with_code(text: &str) -> String {
-    let part = |(index, part): (usize, &str)| match index % 2 == 1
-        && !part.is_empty()
-        && !part.contains('|')
-    {
-        true => format!("`{part}`"),
-        false => escape(part),
-    };
-    text.split('`').enumerate().map(part).collect()
+fn span((text, is_code): (&str, bool)) -> String {
+    match is_code && !text.is_empty() && !text.contains('|') {
+        true => format!("`{text}`"),
+        false => escape(text),
+    }
 }
 
 /// Keeps one line of text from becoming markup, a link, a mention or a new cell.

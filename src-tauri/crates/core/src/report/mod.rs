@@ -19,14 +19,14 @@ use serde::Serialize;
 
 pub(crate) use self::sheet::Sheet;
 use crate::{
-    Error, ErrorKind, Result,
+    Call, Error, ErrorKind, Remedy, Result,
     android::PackageName,
     checks::{Check, Request},
     host,
     mali::Goal,
     replay::{Replay, ReplayMark},
     requirements::Requirements,
-    workflow::HandsetReport,
+    workflow::{Engine, HandsetReport},
 };
 
 /// What `nxready check` and `nxready prepare` found.
@@ -62,33 +62,39 @@ pub enum Format {
 }
 
 impl Report {
-    /// A report made now.
+    /// A report made now, of `engine`'s handsets.
     pub fn new(
+        engine: &Engine,
         request: &Request,
-        host: Vec<Check>,
-        handsets: Vec<HandsetReport>,
-        demo: bool,
+        mut host: Vec<Check>,
+        mut handsets: Vec<HandsetReport>,
     ) -> Self {
+        let address = |checks: &mut [Check], handset| {
+            let call = Call {
+                options: request.options(),
+                handset,
+                ..engine.call()
+            };
+            for check in checks {
+                let actions = check.remedy.iter().flat_map(Remedy::actions);
+                check.actions = actions.map(|action| call.suggest(action)).collect();
+            }
+        };
+        address(&mut host, None);
+        for handset in &mut handsets {
+            address(&mut handset.checks, Some(handset.id.clone()));
+        }
+        let replay = engine.replay().map(Replay::mark);
         Self {
             version: env!("CARGO_PKG_VERSION"),
             at: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
-            demo,
-            replay: None,
+            demo: replay.as_ref().map_or(engine.is_demo(), |mark| mark.demo),
+            replay,
             goal: request.goal,
             package: request.app.as_ref().map(|app| app.package.clone()),
-            requirements: request.requirements.as_deref().cloned(),
+            requirements: request.team().cloned(),
             host,
             handsets,
-        }
-    }
-
-    /// Marks the report, if its handsets are a replay's.
-    pub fn of_replay(self, replay: Option<&Replay>) -> Self {
-        let replay = replay.map(Replay::mark);
-        Self {
-            demo: replay.as_ref().map_or(self.demo, |mark| mark.demo),
-            replay,
-            ..self
         }
     }
 

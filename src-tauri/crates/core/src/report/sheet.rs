@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 use serde::Serialize;
+use strum::IntoEnumIterator;
 
 use super::Report;
 use crate::{
+    Error,
     android::Evidence,
     checks::{Check, CheckId, Status, Verdict},
     journal::{Change, Stamp, describe},
@@ -20,8 +22,8 @@ pub struct Sheet {
     pub title: &'static str,
     /// Such as "2 ready and 1 blocked".
     pub summary: String,
-    /// Opens with one word and a colon, such as `Demo:`.
-    pub notice: Option<String>,
+    /// One word, such as `Demo`, and what it means for the reader.
+    pub notice: Option<(&'static str, String)>,
     pub at: Timestamp,
     pub about: Facts,
     pub host: Vec<CheckLine>,
@@ -42,7 +44,7 @@ pub struct HandsetSheet {
 }
 
 pub struct CheckLine {
-    pub id: String,
+    pub id: &'static str,
     pub title: &'static str,
     pub status: Status,
     pub mark: Mark,
@@ -53,10 +55,9 @@ pub struct CheckLine {
 }
 
 /// A status is a symbol and a word, so that it survives a black and white print.
-#[derive(Clone, Copy)]
 pub struct Mark {
     pub symbol: char,
-    pub word: &'static str,
+    pub word: String,
     /// A class of `templates/report.css`.
     pub tone: &'static str,
 }
@@ -76,11 +77,11 @@ impl Sheet {
         let (title, notice) = match &report.replay {
             Some(mark) => (
                 "NX Ready replay report",
-                Some(format!("Replay: {}", writer.text(&mark.sentence()))),
+                Some(("Replay", writer.text(&mark.sentence()))),
             ),
             None if report.demo => (
                 "NX Ready demo report",
-                Some("Demo: these handsets are simulated.".into()),
+                Some(("Demo", "these handsets are simulated.".into())),
             ),
             None => ("NX Ready report", None),
         };
@@ -121,6 +122,12 @@ impl Sheet {
 }
 
 impl CheckLine {
+    /// The remedy in pieces, each with whether it is to be typed. Backticks mark those.
+    pub fn remedy_spans(&self) -> impl Iterator<Item = (&str, bool)> {
+        let spans = self.remedy.iter().flat_map(|remedy| remedy.split('`'));
+        spans.zip([false, true].into_iter().cycle())
+    }
+
     /// The checks that have evidence. Where several rest on the same, only the first.
     pub fn with_new_evidence(checks: &[Self]) -> impl Iterator<Item = &Self> {
         let mut seen = HashSet::from([""]);
@@ -159,14 +166,12 @@ impl Writer<'_> {
         };
         let damage = handset.damage.iter().map(|damage| damage.to_error());
         let errors: Vec<_> = handset.error.iter().cloned().chain(damage).collect();
-        let troubles = errors
-            .iter()
-            .map(|error| format!("{} {}", error.message, error.remedy));
+        let troubles = errors.iter().cloned().map(Error::into_remedy);
         let first_reason = handset.first_reason().map(|check| &check.finding);
         let reason = errors.first().map(|error| &error.message).or(first_reason);
         HandsetSheet {
             title: self.text(&title),
-            mark: Mark::of_verdict(handset.verdict),
+            mark: Mark::new(handset.verdict.status(), handset.verdict),
             reason: reason.map(|reason| self.text(reason)).unwrap_or_default(),
             facts: self.facts([
                 ("Model", handset.model.clone()),
@@ -183,7 +188,7 @@ impl Writer<'_> {
                 .map(|it| self.text(&it))
                 .collect(),
             failure: errors.first().map(|error| CheckLine {
-                id: "changes".to_owned(),
+                id: "changes",
                 ..self.check(&CheckId::Connection.from_error(error))
             }),
             checks: handset
@@ -203,10 +208,10 @@ impl Writer<'_> {
         let lines = check.evidence.iter().flat_map(as_typed);
         let lines = lines.map(|line| self.text(&line.replace('\t', "  ")));
         CheckLine {
-            id: json_name(check.id),
+            id: check.id.name(),
             title: check.id.title(),
             status: check.status,
-            mark: Mark::of_status(check.status),
+            mark: Mark::new(check.status, check.status),
             finding: self.text(&check.finding),
             remedy: check.remedy.as_deref().map(|remedy| self.text(remedy)),
             evidence: lines.collect::<Vec<_>>().join("\n"),
@@ -219,7 +224,7 @@ impl Writer<'_> {
         };
         let outcome = [json_name(change.outcome)]
             .into_iter()
-            .chain(change.reason.clone());
+            .chain(change.reason.as_deref().map(Into::into));
         [
             change.name.clone(),
             describe(&change.before),
@@ -232,40 +237,25 @@ impl Writer<'_> {
 }
 
 impl Mark {
-    fn of_status(status: Status) -> Self {
-        let (symbol, word, tone) = match status {
-            Status::Pass => ('✓', "Pass", "good"),
-            Status::Warn => ('!', "Warning", "caution"),
-            Status::Todo => ('○', "To do", "todo"),
-            Status::Fail => ('✗', "Fail", "bad"),
-            Status::Unknown => ('?', "Unknown", "unsure"),
-            Status::Skip => ('–', "Skipped", ""),
-        };
-        Self { symbol, word, tone }
-    }
-
-    fn of_verdict(verdict: Verdict) -> Self {
-        let (like, word) = match verdict {
-            Verdict::Ready => (Status::Pass, "Ready"),
-            Verdict::Preparable => (Status::Todo, "Preparable"),
-            Verdict::Unknown => (Status::Unknown, "Unknown"),
-            Verdict::Blocked => (Status::Fail, "Blocked"),
+    fn new(status: Status, word: impl ToString) -> Self {
+        let (symbol, tone) = match status {
+            Status::Pass => ('✓', "good"),
+            Status::Warn => ('!', "caution"),
+            Status::Todo => ('○', "todo"),
+            Status::Fail => ('✗', "bad"),
+            Status::Unknown => ('?', "unsure"),
+            Status::Skip => ('–', ""),
         };
         Self {
-            word,
-            ..Self::of_status(like)
+            symbol,
+            word: word.to_string(),
+            tone,
         }
     }
 }
 
 fn summary(handsets: &[HandsetReport]) -> String {
-    let verdicts = [
-        Verdict::Ready,
-        Verdict::Preparable,
-        Verdict::Unknown,
-        Verdict::Blocked,
-    ];
-    let counted = verdicts.into_iter().filter_map(|verdict| {
+    let counted = Verdict::iter().filter_map(|verdict| {
         let count = handsets
             .iter()
             .filter(|handset| handset.verdict == verdict)
@@ -274,7 +264,7 @@ fn summary(handsets: &[HandsetReport]) -> String {
     });
     match handsets {
         [] => "No handset".to_owned(),
-        [only] => Mark::of_verdict(only.verdict).word.to_owned(),
+        [only] => only.verdict.to_string(),
         _ => format!(
             "{} handsets: {}",
             handsets.len(),
@@ -306,7 +296,7 @@ fn time(at: Timestamp) -> String {
     at.strftime("%Y-%m-%d %H:%M:%S UTC").to_string()
 }
 
-/// The word by which JSON knows an id, a verdict or an outcome.
+/// The word by which JSON knows a verdict or an outcome.
 fn json_name(word: impl Serialize) -> String {
     let word = serde_json::to_value(word).unwrap_or_default();
     word.as_str().unwrap_or_default().to_owned()

@@ -8,7 +8,7 @@ use nxready_sim::{Handset, Server, State, profiles};
 use super::*;
 use crate::{
     android::Evidence,
-    checks::{CheckId, Status, Target},
+    checks::{CheckId, Finding, Status, Target},
     host::DataFolder,
     mali::Ddk,
     requirements::RosterEntry,
@@ -31,24 +31,29 @@ async fn report_on(phones: Vec<State>, team: Requirements) -> Report {
     );
     let request = Request {
         app: Target::parse(profiles::NX_APP, None, None).ok(),
-        requirements: Some(team.into()),
+        requirements: Some(Ok(team.into())),
         ..Request::default()
     };
     let rows = engine.rows().await.unwrap();
     let check = async |row| engine.check(&engine.handset(row), &request).await;
     let mut handsets = join_all(rows.iter().map(check)).await;
-    handsets.extend(engine.absentees(&request, &rows, &handsets));
+    handsets.extend(engine.absent().of_roster(&request, &rows, &handsets));
     let report = Report::new(
+        &engine,
         &request,
-        vec![CheckId::Adb.pass("A server answers.")],
+        vec![found("adb.ok", "A server answers.")],
         handsets,
-        true,
     );
     Report {
         at: Timestamp::UNIX_EPOCH,
         version: "1.2.3",
+        demo: true,
         ..report
     }
+}
+
+fn found(code: &str, finding: &str) -> Check {
+    Finding::with_code(code).unwrap().saying(finding)
 }
 
 fn roster(entries: &[(&str, &str)]) -> Requirements {
@@ -125,7 +130,7 @@ async fn the_roster_names_those_present_and_adds_those_absent() {
     let rows = report
         .handsets
         .iter()
-        .map(|it| (it.name.as_deref(), it.state.as_str(), it.exit_code()));
+        .map(|it| (it.name.as_deref(), it.state.as_str(), it.exit().code()));
     let expected = [
         (Some("Shelf 1"), "device", 0),
         (None, "unauthorized", 1),
@@ -144,10 +149,8 @@ async fn markdown_and_junit_of_a_small_shelf() {
         exit: Some(1),
     };
     report.handsets[0].checks = vec![
-        CheckId::Gpu.pass("It has NX."),
-        CheckId::Perfetto
-            .todo("It is off.", "Run `nxready prepare`.")
-            .with_evidence(&[evidence]),
+        found("gpu.ok", "It has NX."),
+        found("perfetto.off", "It is off.").with_evidence(&[evidence]),
     ];
     insta::assert_snapshot!("markdown", report.render(Format::Markdown).unwrap());
     insta::assert_snapshot!("junit", report.render(JUNIT).unwrap());
@@ -162,7 +165,7 @@ async fn junit_fails_when_the_exit_code_does() {
     let mut report = report_on(vec![profiles::nx_phone()], Requirements::default()).await;
     report
         .host
-        .push(CheckId::Streamline.fail("It is too old.", "Update it."));
+        .push(found("streamline.too-old", "It is too old."));
     assert!(fails(&report, false) && !fails(&report, true));
     report.handsets[0].error = Some(Error::new(ErrorKind::Locked, "It is locked.", "Wait."));
     assert!(fails(&report, true));
@@ -219,10 +222,10 @@ async fn the_page_is_self_contained_and_says_what_when_and_by_which_version() {
     );
 }
 
-#[test]
-fn a_report_that_cannot_be_written_leaves_nothing_behind() {
+#[tokio::test]
+async fn a_report_that_cannot_be_written_leaves_nothing_behind() {
     let folder = tempfile::tempdir().unwrap();
-    let report = Report::new(&Request::default(), Vec::new(), Vec::new(), false);
+    let report = report_on(Vec::new(), Requirements::default()).await;
     for path in [
         folder.path().join("no/such/report.html"),
         folder.path().into(),
@@ -236,18 +239,35 @@ fn a_report_that_cannot_be_written_leaves_nothing_behind() {
 }
 
 #[test]
-fn the_published_schema_is_fresh() {
-    let path = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/../../../docs/report.schema.json"
-    );
-    let fresh = serde_json::to_value(json::schema()).unwrap();
-    if serde_json::from_slice(&fs::read(path).unwrap_or_default()).ok() != Some(fresh) {
-        fs::write(
-            path,
-            serde_json::to_string_pretty(&json::schema()).unwrap() + "\n",
-        )
+fn generated_schema() {
+    let fresh = serde_json::to_string_pretty(&json::schema()).unwrap() + "\n";
+    expect_test::expect_file!["../../../../../docs/report.schema.json"].assert_eq(&fresh);
+}
+
+#[tokio::test(start_paused = true)]
+async fn json_has_each_code_the_remedy_with_its_command_and_a_whole_call_for_each_action() {
+    let report = report_on(vec![profiles::nx_phone()], Requirements::default()).await;
+    let json: serde_json::Value =
+        serde_json::from_str(&report.render(Format::Json).unwrap()).unwrap();
+    let checks = json["handsets"][0]["checks"].as_array().unwrap();
+    let perfetto = checks
+        .iter()
+        .find(|it| it["code"] == "perfetto.off")
         .unwrap();
-        panic!("docs/report.schema.json was stale and has been rewritten: review and commit it");
-    }
+    assert_eq!(
+        perfetto["remedy"],
+        "Start it (`nxready prepare`). Restore turns it off again."
+    );
+    let command = [
+        "nxready",
+        "prepare",
+        "--for",
+        "nx",
+        "-p",
+        profiles::NX_APP,
+        "-s",
+        "DEMO-NX-PHONE",
+    ];
+    let action = serde_json::json!({ "label": "Start Perfetto", "command": command, "kind": "start_perfetto" });
+    assert_eq!(perfetto["actions"], serde_json::json!([action]));
 }

@@ -6,11 +6,11 @@ use std::{io, path::Path};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use specta::Type;
 
 use crate::{
     Error, Result,
-    android::PackageName,
+    android::{PackageName, Sighting},
     host::read_at_most,
     mali::{Ddk, Goal},
     text,
@@ -20,7 +20,7 @@ use crate::{
 const MAX_BYTES: usize = 1 << 20;
 
 /// What a requirements file says. Every key is optional.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
 pub struct Requirements {
     pub goal: Option<Goal>,
     pub package: Option<PackageName>,
@@ -31,7 +31,7 @@ pub struct Requirements {
     pub handsets: Vec<RosterEntry>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
 pub struct RosterEntry {
     /// adb's serial, or the handset's own serial number.
     pub serial: String,
@@ -56,23 +56,15 @@ impl Requirements {
         parse::requirements(&text::decode(&bytes), &path.display().to_string())
     }
 
-    /// The roster's entry for a handset that goes by any of these serials.
-    pub fn roster_entry(&self, serials: &[&str]) -> Option<&RosterEntry> {
+    pub(crate) fn roster_entry(&self, handset: Sighting) -> Option<&RosterEntry> {
         self.handsets
             .iter()
-            .find(|entry| serials.iter().any(|serial| entry.is(serial)))
+            .find(|entry| handset.goes_by(&entry.serial))
     }
 
-    /// The roster's entries that none of these serials answers for.
-    pub fn missing(&self, serials: &[&str]) -> Vec<RosterEntry> {
-        let is_missing = |entry: &&RosterEntry| !serials.iter().any(|serial| entry.is(serial));
+    /// The roster's entries that none of these handsets answers for.
+    pub(crate) fn missing(&self, present: &[Sighting]) -> Vec<RosterEntry> {
+        let is_missing = |entry: &&RosterEntry| !present.iter().any(|it| it.goes_by(&entry.serial));
         self.handsets.iter().filter(is_missing).cloned().collect()
-    }
-}
-
-impl RosterEntry {
-    /// People copy serial numbers from labels, so letter case doesn't count.
-    fn is(&self, serial: &str) -> bool {
-        self.serial.eq_ignore_ascii_case(serial)
     }
 }

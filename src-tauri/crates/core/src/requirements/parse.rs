@@ -9,9 +9,10 @@ use toml::{
 
 use super::{Requirements, RosterEntry};
 use crate::{
-    Error, Result,
+    Action, Error, Remedy, Result,
     android::identity::android_of_api_level,
     mali::{Ddk, Goal},
+    remedy,
     text::{first_line, list, shorten},
 };
 
@@ -34,10 +35,10 @@ struct Mistake {
     /// An offset in the text.
     at: usize,
     message: String,
-    remedy: String,
+    remedy: Remedy,
 }
 
-fn mistake<T>(at: Range<usize>, message: String, remedy: impl Into<String>) -> Parsed<T> {
+fn mistake<T>(at: Range<usize>, message: String, remedy: impl Into<Remedy>) -> Parsed<T> {
     Err(Mistake {
         at: at.start,
         message,
@@ -201,17 +202,11 @@ fn number(key: &str, value: &Value, example: u64) -> Parsed<u64> {
 
 fn goal(value: &Value) -> Parsed<Goal> {
     let text = string("goal", value, "nx")?;
-    text.parse().or_else(
-        |Error {
-             message, remedy, ..
-         }| {
-            mistake(
-                value.span(),
-                message,
-                suggest(text, &Goal::ALL.map(Goal::name)) + &remedy,
-            )
-        },
-    )
+    text.parse().or_else(|_| {
+        let remedy =
+            suggest(text, &Goal::ALL.map(Goal::name)) + "Use nx, timeline, opencl or counters.";
+        mistake(value.span(), format!("{text:?} is not a goal."), remedy)
+    })
 }
 
 fn android(value: &Value) -> Parsed<u32> {
@@ -242,8 +237,12 @@ fn ddk(value: &Value) -> Parsed<Ddk> {
             format!("r{text}p0"),
         ]);
         let remedy = match guesses.find_map(|guess| guess.parse::<Ddk>().ok()) {
-            Some(meant) => format!("Did you mean {meant}?"),
-            None => "`nxready check` shows a handset's driver version.".to_owned(),
+            Some(meant) => remedy![format!("Did you mean {meant}?")],
+            None => remedy![
+                "A check shows a handset's driver version",
+                Action::Check,
+                "."
+            ],
         };
         mistake(value.span(), format!("{error}."), remedy)
     })
@@ -287,7 +286,11 @@ fn roster_entry(item: &Value) -> Parsed<RosterEntry> {
         None => mistake(
             item.span(),
             "this handset has no serial.".to_owned(),
-            "Add one like serial = \"A1B2C3\". `nxready devices` lists them.",
+            remedy![
+                "Add one like serial = \"A1B2C3\", from the list of handsets",
+                Action::ListHandsets,
+                "."
+            ],
         ),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::proto::{self, GpuRenderStageEvent, TracePacket};
 
@@ -14,7 +14,7 @@ const MAX_SPANS: usize = 1000;
 const PICTURE_NS: u64 = 60_000_000;
 const NS_PER_MS: f64 = 1e6;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
 pub struct GpuTimeline {
     /// In the order in which the trace first names them.
     pub stages: Vec<GpuStage>,
@@ -22,7 +22,7 @@ pub struct GpuTimeline {
     pub picture_ms: f64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct GpuStage {
     pub name: String,
     pub events: u64,

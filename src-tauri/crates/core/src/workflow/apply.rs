@@ -2,10 +2,11 @@
 
 use super::{ChangesReport, Engine, Handset, Plan, refusals::check_needing};
 use crate::{
-    Error, ErrorKind, Result,
+    Action, Error, ErrorKind, Remedy, Result,
     android::{Device, Evidence, Identity},
     checks::CheckId,
     journal::{Applied, Change, JournalView, Session, Setting, Term},
+    remedy,
 };
 
 /// How carrying out a plan went.
@@ -18,12 +19,12 @@ pub struct Attempt {
     pub error: Option<Error>,
     /// Nothing was tried, as someone else has a change open on the handset.
     pub is_skipped: bool,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Remedy>,
     pub evidence: Vec<Evidence>,
     pub are_settings_writable: bool,
     /// The checks whose writes the handset took, and the one whose write it refused.
     overcome: Vec<CheckId>,
-    refused: Option<CheckId>,
+    pub(super) refused: Option<CheckId>,
 }
 
 impl Attempt {
@@ -37,7 +38,7 @@ impl Attempt {
 
 impl Engine {
     /// Makes a plan's writes through the journal. If one fails, the earlier ones are undone.
-    pub async fn apply(&self, handset: &Handset, plan: &Plan) -> Attempt {
+    pub(super) async fn apply(&self, handset: &Handset, plan: &Plan) -> Attempt {
         let (device, identity) = match (handset.device(), handset.identity().await) {
             (Ok(device), Ok(identity)) => (device.recorded(), identity),
             (Err(error), _) | (_, Err(error)) => return Attempt::failed(error),
@@ -69,7 +70,9 @@ impl Engine {
             return Err(error);
         }
         let result = write_all(&mut session, plan, attempt).await;
-        attempt.warnings.extend(session.take_warnings());
+        attempt
+            .warnings
+            .extend(session.take_warnings().into_iter().map(Remedy::from));
         attempt.are_settings_writable =
             session.are_settings_writable() && attempt.refused.is_none();
 
@@ -85,7 +88,11 @@ impl Engine {
             if !attempt.applied.is_empty()
                 || attempt.undone.iter().any(|change| change.outcome.is_open())
             {
-                attempt.warnings.push("Some of this run's changes could not be undone. Restore the handset (`nxready restore`).".into());
+                attempt.warnings.push(remedy![
+                    "Some of this run's changes could not be undone. Restore the handset",
+                    Action::Restore,
+                    "."
+                ]);
             }
         }
         result
@@ -125,7 +132,11 @@ pub(super) fn someone_elses(view: &JournalView) -> Option<Error> {
             "{} on {} has a change open on this handset, so it was left alone.",
             author.user, author.computer
         ),
-        "Ask them whether they have finished. Then prepare it by itself (`nxready prepare`), or add --everyone.",
+        remedy![
+            "Ask them whether they have finished. Then prepare it by itself",
+            Action::Prepare,
+            ", or add --everyone."
+        ],
     ))
 }
 

@@ -2,15 +2,15 @@
 
 use futures_util::future::try_join_all;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{Engine, Handset};
 use crate::{
     ErrorKind, Result,
-    android::{Component, Device, PackageName, activities, packages, users},
+    android::{Component, Device, PackageName, activities, debuggable, packages, users},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct App {
     pub package: PackageName,
     /// The likeliest launcher. Null if it has none.
@@ -28,7 +28,7 @@ impl Engine {
             users::chosen_or_current(device, user),
             require_open(device, user)
         )?;
-        let names = packages::debuggable(device, dump, counted).await?;
+        let names = debuggable::list(device, dump, counted).await?;
         try_join_all(names.into_iter().map(|name| app(device, name, user))).await
     }
 }

@@ -6,17 +6,17 @@ use std::{
 };
 
 use serde::Serialize;
+use specta::Type;
 use tokio::time::{Instant, sleep};
-use ts_rs::TS;
 
-use super::{Engine, Handset, worst_exit_code};
+use super::{Engine, Handset};
 use crate::{
-    Error, ErrorKind, Result,
-    android::{Evidence, packages, processes},
-    journal::{Backup, Change, Damage, JournalView, OnConflict, Stamp},
+    Error, ErrorKind, Exit, Result,
+    android::{Evidence, debuggable, packages, processes},
+    journal::{Change, Damage, JournalView, OnConflict, Stamp},
 };
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
 pub struct ChangesReport {
     pub id: String,
     pub serial: String,
@@ -33,7 +33,7 @@ pub struct ChangesReport {
     pub notes: Vec<String>,
     pub error: Option<Error>,
     pub evidence: Vec<Evidence>,
-    /// This computer's backups of the handset, by [`Backup::id`].
+    /// This computer's backups of the handset, by their ids.
     #[serde(skip)]
     pub backups: Vec<String>,
 }
@@ -81,85 +81,36 @@ impl ChangesReport {
         }
     }
 
-    fn of_backup(backup: Backup) -> Self {
-        let serial = if backup.serial.is_empty() {
-            backup.adb_serial
-        } else {
-            backup.serial
-        };
-        Self {
-            id: serial.clone(),
-            serial,
-            model: backup.model,
-            opened: backup.opened,
-            changes: backup.changes,
-            damage: backup.damage.into_iter().collect(),
-            backups: vec![backup.id],
-            ..Self::default()
-        }
-    }
-
     pub fn has_open_changes(&self) -> bool {
         self.changes.iter().any(|change| change.outcome.is_open())
     }
 
     /// Of a listing, in which open changes are no failure.
-    pub fn exit_code(&self) -> u8 {
+    pub fn exit(&self) -> Exit {
         let damage = self.damage.first().map(Damage::to_error);
-        let code = |error: &Error| match error.kind {
+        let exit = |error: &Error| match error.kind {
             // Unauthorised or offline: we can't tell what is open on it.
-            ErrorKind::Blocked => ErrorKind::NoHandset.exit_code(),
-            kind => kind.exit_code(),
+            ErrorKind::Blocked => Exit::CouldNotTell,
+            kind => kind.exit(),
         };
-        worst_exit_code(self.error.iter().chain(&damage).map(code))
+        Exit::worst(self.error.iter().chain(&damage).map(exit))
     }
 
-    pub fn restore_exit_code(&self) -> u8 {
-        match self.exit_code() {
-            0 if !self.connected => ErrorKind::NoHandset.exit_code(),
-            0 if self.has_open_changes() => ErrorKind::Refused.exit_code(),
-            code => code,
+    pub fn restore_exit(&self) -> Exit {
+        match self.exit() {
+            Exit::Done if !self.connected => Exit::CouldNotTell,
+            Exit::Done if self.has_open_changes() => Exit::Failed,
+            exit => exit,
         }
     }
 }
 
 impl Engine {
     pub async fn changes(&self, handset: &Handset) -> ChangesReport {
-        self.or_from_backups(ChangesReport::of_view(
+        self.absent().fill_in(ChangesReport::of_view(
             handset,
             self.view_journal(handset).await,
         ))
-    }
-
-    /// A handset that could not be asked is shown with what this computer remembers of it.
-    fn or_from_backups(&self, mut report: ChangesReport) -> ChangesReport {
-        if report.error.is_some() && report.changes.is_empty() && report.damage.is_empty() {
-            report.backups.clear();
-            for remembered in self.absent_with_serial(&report.serial).unwrap_or_default() {
-                report.opened = report.opened.or(remembered.opened);
-                report.changes.extend(remembered.changes);
-                report.backups.extend(remembered.backups);
-            }
-        }
-        report
-    }
-
-    /// The handsets of which this computer has a backup that none of `connected` accounts for.
-    pub fn absent_handsets(&self, connected: &[ChangesReport]) -> Result<Vec<ChangesReport>> {
-        let mut backups = self.journals().backups()?;
-        backups.retain(|backup| {
-            connected
-                .iter()
-                .all(|report| !report.backups.contains(&backup.id))
-        });
-        Ok(backups.into_iter().map(ChangesReport::of_backup).collect())
-    }
-
-    /// Those of [`Self::absent_handsets`] that have this serial, their own or adb's.
-    pub fn absent_with_serial(&self, serial: &str) -> Result<Vec<ChangesReport>> {
-        let mut backups = self.journals().backups()?;
-        backups.retain(|backup| backup.serial == serial || backup.adb_serial == serial);
-        Ok(backups.into_iter().map(ChangesReport::of_backup).collect())
     }
 
     pub async fn restore(&self, handset: &Handset, options: &RestoreOptions) -> ChangesReport {
@@ -167,7 +118,7 @@ impl Engine {
             let view = self.view_journal(handset).await;
             let report = ChangesReport::of_view(handset, view.clone());
             match view {
-                Err(_) => return self.or_from_backups(report),
+                Err(_) => return self.absent().fill_in(report),
                 Ok(view) if options.spare_others && view.is_someone_elses => {
                     return ChangesReport {
                         skipped: true,
@@ -201,7 +152,7 @@ impl Engine {
             }
             report.error = Some(error);
         }
-        self.or_from_backups(ChangesReport {
+        self.absent().fill_in(ChangesReport {
             model: handset.model(),
             ..report
         })
@@ -249,7 +200,7 @@ impl Engine {
         let before = self.changes(handset).await;
         // Unauthorised or offline: only this computer's backups can be given up.
         if handset.device().is_err() && !before.backups.is_empty() {
-            return self.forget_absent(before);
+            return self.absent().forget(before);
         }
         let forget = async {
             self.journals()
@@ -259,16 +210,6 @@ impl Engine {
                 .await
         };
         forgotten(before, forget.await)
-    }
-
-    /// Gives up the changes of one of [`Self::absent_handsets`].
-    pub fn forget_absent(&self, absent: ChangesReport) -> ChangesReport {
-        let notes: Result<Vec<_>> = absent
-            .backups
-            .iter()
-            .map(|id| self.journals().forget_backup(id))
-            .collect();
-        forgotten(absent, notes.map(|notes| notes.concat()))
     }
 
     /// Ends a `gatord` that a dead capture left behind. It would end a live capture too: ask first.
@@ -287,9 +228,8 @@ impl Engine {
             let user = process.android_user();
             let apps = match apps_by_user.entry(user) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => place.insert(
-                    packages::debuggable(device, packages::dump(device).await?, user).await?,
-                ),
+                Entry::Vacant(place) => place
+                    .insert(debuggable::list(device, packages::dump(device).await?, user).await?),
             };
             for app in apps {
                 if processes::terminate(device, &process, Some(app))
@@ -315,7 +255,7 @@ impl Engine {
     }
 }
 
-fn forgotten(before: ChangesReport, notes: Result<Vec<String>>) -> ChangesReport {
+pub(super) fn forgotten(before: ChangesReport, notes: Result<Vec<String>>) -> ChangesReport {
     match notes {
         Ok(notes) => {
             let changes = before.changes.into_iter().map(Change::forgotten).collect();

@@ -2,18 +2,19 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use ts_rs::TS;
 
-use super::{Engine, Handset, Topic};
+use super::{Engine, Handset};
 use crate::{
-    Error, ErrorKind, Result,
-    android::{Component, Reading},
-    checks::{self, Check, CheckId, Facts, Request, Verdict, graphics::GpuSummary},
-    host::HostSystem,
+    Error, ErrorKind, Exit, Remedy, Result,
+    android::Component,
+    checks::{
+        Case, Check, Evaluation, Facts, GpuSummary, Kind, Request, Topic, Verdict, activity,
+        common, topics_for,
+    },
     journal::{Change, Damage, JournalView, Stamp},
 };
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct HandsetReport {
     pub id: String,
     pub serial: String,
@@ -36,28 +37,35 @@ pub struct HandsetReport {
     /// Who opened the journal, and when.
     pub opened: Option<Stamp>,
     pub damage: Vec<Damage>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Remedy>,
     /// `prepare --all` left it alone, as someone else has a change open on it.
     pub skipped: bool,
     /// Why `prepare` did not finish.
     pub error: Option<Error>,
+    /// `error` is a refusal, which one of the checks now gives as its finding.
+    #[serde(skip)]
+    pub is_error_in_checks: bool,
 }
 
 impl HandsetReport {
     /// `journal` is `None` for a handset that could not be asked.
-    pub fn new(
+    pub(crate) fn new(
         handset: &Handset,
         facts: &Facts,
         journal: Option<&Result<JournalView>>,
         request: &Request,
     ) -> Self {
         let row = handset.row();
-        let evaluation = checks::evaluate(row, facts, request, HostSystem::CURRENT);
+        let evaluation = Evaluation::of_handset(Case {
+            row,
+            facts,
+            request,
+        });
         let (view, warnings) = match journal {
             Some(Ok(view)) => (view.clone(), Vec::new()),
             Some(Err(error)) => (
                 JournalView::default(),
-                vec![format!("The open changes could not be read. {error}")],
+                vec![format!("The open changes could not be read. {error}").into()],
             ),
             None => Default::default(),
         };
@@ -65,14 +73,13 @@ impl HandsetReport {
             .identity()
             .map(|identity| identity.serial.clone())
             .filter(|serial| !serial.is_empty());
-        let unread = |id: &CheckId| {
-            id.unknown(
-                "This had not been read yet.",
-                "Wait for the handset to answer, then make the report again.",
-            )
-        };
         let mut checks = evaluation.checks;
-        checks.extend(evaluation.pending.iter().map(unread));
+        checks.extend(
+            evaluation
+                .pending
+                .iter()
+                .map(|id| common::UNREAD.of(*id).found()),
+        );
         checks.sort_by_key(|check| check.id);
         Self {
             name: handset.roster_name(request),
@@ -87,14 +94,15 @@ impl HandsetReport {
                 .filter(|name| !name.is_empty()),
             verdict: Verdict::of(&checks),
             checks,
-            graphics: GpuSummary::of(facts.gpu.as_ref().and_then(Reading::known), facts.android()),
-            activity: facts.activity().cloned(),
+            graphics: GpuSummary::of(facts),
+            activity: activity::chosen(facts),
             changes: view.changes,
             opened: view.opened,
             damage: view.damage,
             warnings,
             skipped: false,
             error: None,
+            is_error_in_checks: false,
         }
     }
 
@@ -103,50 +111,39 @@ impl HandsetReport {
         Check::most_pressing(&self.checks)
     }
 
-    pub fn exit_code(&self) -> u8 {
+    pub fn exit(&self) -> Exit {
         let damage = self.damage.first().map(Damage::to_error);
         let errors = self
             .error
             .iter()
             .chain(&damage)
-            .map(|error| error.kind.exit_code());
-        super::worst_exit_code(errors.chain([self.verdict.exit_code()]))
-    }
-}
-
-/// All that is known of a handset at one moment.
-pub(super) struct Inspection {
-    pub facts: Facts,
-    pub journal: Option<Result<JournalView>>,
-}
-
-impl Inspection {
-    pub fn report(&self, handset: &Handset, request: &Request) -> HandsetReport {
-        HandsetReport::new(handset, &self.facts, self.journal.as_ref(), request)
+            .map(|error| error.kind.exit());
+        Exit::worst(errors.chain([self.verdict.exit()]))
     }
 }
 
 impl Engine {
     pub async fn check(&self, handset: &Handset, request: &Request) -> HandsetReport {
-        self.inspect(handset, request, Facts::default())
-            .await
-            .report(handset, request)
+        let mut facts = Facts::default();
+        let journal = self.examine(&mut facts, handset, request).await;
+        HandsetReport::new(handset, &facts, journal.as_ref(), request)
     }
 
-    /// Reads all that `request` needs, but a GPU that `facts` knows already.
-    pub(super) async fn inspect(
+    /// Reads all that `request` needs, but for what is fixed and known already.
+    pub(super) async fn examine(
         &self,
+        facts: &mut Facts,
         handset: &Handset,
         request: &Request,
-        facts: Facts,
-    ) -> Inspection {
-        let mut topics = Topic::needed_for(request);
-        let knows_gpu = facts.gpu.as_ref().and_then(Reading::known).is_some();
-        topics.retain(|topic| *topic != Topic::Gpu || !knows_gpu);
-        let mut inspection = Inspection {
-            facts,
-            journal: None,
-        };
+    ) -> Option<Result<JournalView>> {
+        let mut topics = topics_for(request);
+        topics.retain(|topic| {
+            topic.0.kind() != Kind::Fixed
+                || facts
+                    .readings
+                    .get(topic)
+                    .is_none_or(|fact| fact.error().is_some())
+        });
         // A handset that can't say who it is would keep every other command waiting in turn.
         let is_alive = async {
             match handset.identity().await {
@@ -154,35 +151,22 @@ impl Engine {
                 _ => Ok(()),
             }
         };
-        let read = async {
-            self.refresh(&mut inspection, handset, &topics, request)
-                .await;
-            Ok(())
-        };
-        tokio::try_join!(biased; is_alive, read).ok();
-        inspection.facts.identity = Some(handset.identity_reading().await.clone());
-        inspection
+        let read = async { Ok(self.refresh(facts, handset, topics, request).await) };
+        let read = tokio::try_join!(biased; is_alive, read);
+        facts.identity = Some(handset.identity_reading().await.clone());
+        read.ok()?.1
     }
 
-    /// Reads these topics and the journal, all at once.
+    /// Reads these topics and the journal, all at once. `None` if the handset could not be asked.
     pub(super) async fn refresh(
         &self,
-        inspection: &mut Inspection,
+        facts: &mut Facts,
         handset: &Handset,
-        topics: &[Topic],
+        topics: Vec<Topic>,
         request: &Request,
-    ) {
-        let read = self.read_into(&mut inspection.facts, handset, topics, request);
-        let ((), journal) = tokio::join!(biased; read, self.view_journal(handset));
-        inspection.facts.are_settings_writable |= journal
-            .as_ref()
-            .is_ok_and(|view| view.are_settings_writable);
-        inspection.journal = handset.known_identity().map(|_| journal);
-    }
-
-    pub async fn view_journal(&self, handset: &Handset) -> Result<JournalView> {
-        self.journals()
-            .view(handset.device()?, handset.identity().await?)
-            .await
+    ) -> Option<Result<JournalView>> {
+        let read = self.read_into(facts, handset, topics, request);
+        let ((), records) = tokio::join!(biased; read, self.read_records(handset));
+        handset.known_identity().map(|_| records.store(facts))
     }
 }

@@ -1,27 +1,18 @@
-//! The engine's view of the outside world, and of this computer's adb and Streamline.
+//! Where the engine's handsets come from, and where it keeps its files.
 
 use std::{
     io,
-    path::{Path, PathBuf},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    path::Path,
+    sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
 use nxready_adb::{Client, Connector, ServerAddress};
 
-use super::Preferences;
 use crate::{
-    Error, ErrorKind, Result,
-    checks::{
-        self, Check,
-        connection::{self, AdbProgram},
-    },
-    host::{self, DataFolder, HostSystem},
+    Call, Error, Result,
+    host::{self, DataFolder},
     journal::Journals,
-    mali::Goal,
     replay::{Replay, Tap},
 };
 
@@ -33,11 +24,12 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
 pub struct Engine {
     client: Client,
     /// Set where the server is an adb server on the network, this computer included.
-    address: Option<ServerAddress>,
-    has_tried_starting: Arc<AtomicBool>,
+    pub(super) address: Option<ServerAddress>,
+    pub(super) has_tried_starting: Arc<AtomicBool>,
     data: DataFolder,
     journals: Journals,
     replay: Option<Replay>,
+    is_demo: bool,
 }
 
 impl Engine {
@@ -63,6 +55,7 @@ impl Engine {
             journals: Journals::new(&data),
             data,
             replay: None,
+            is_demo: false,
         }
     }
 
@@ -80,6 +73,22 @@ impl Engine {
 
     pub fn replay(&self) -> Option<&Replay> {
         self.replay.as_ref()
+    }
+
+    pub fn is_demo(&self) -> bool {
+        self.is_demo
+    }
+
+    /// A call of the command that reaches this engine's handsets.
+    pub fn call(&self) -> Call {
+        let source = match self.replay() {
+            Some(replay) => vec!["--replay".into(), replay.path().display().to_string()],
+            None => Vec::from_iter(self.is_demo.then(|| "--demo".into())),
+        };
+        Call {
+            source,
+            ..Call::default()
+        }
     }
 
     /// For work that needs the handset itself.
@@ -111,7 +120,13 @@ impl Engine {
         let server =
             open(data.path()).map_err(|error| Error::storage("write", data.path(), &error))?;
         let engine = Self::with_connector(Arc::new(server.clone()), data, timeout);
-        Ok((engine, server))
+        Ok((
+            Self {
+                is_demo: true,
+                ..engine
+            },
+            server,
+        ))
     }
 
     /// The same engine as someone else, or with a disk or a clock that a test controls.
@@ -132,111 +147,5 @@ impl Engine {
 
     pub fn journals(&self) -> &Journals {
         &self.journals
-    }
-
-    /// Whether NX Ready could start the server, given an adb program.
-    pub fn is_server_local(&self) -> bool {
-        self.address
-            .as_ref()
-            .is_some_and(ServerAddress::is_loopback)
-    }
-
-    pub fn adb_program(&self) -> Option<PathBuf> {
-        host::find_adb(self.preferences().adb_program.as_deref())
-    }
-
-    fn preferences(&self) -> Preferences {
-        Preferences::load(&self.data).unwrap_or_default()
-    }
-
-    /// Makes sure that a server answers. It starts one only the first time that none does, since
-    /// two adb programs of different versions would otherwise kill each other's servers for ever.
-    pub async fn ensure_server(&self) -> Result<()> {
-        let silence = match self.client.version().await {
-            Ok(_) => return Ok(()),
-            Err(silence @ nxready_adb::Error::NoServer { .. }) => silence,
-            Err(error) => return Err(self.server_error(&error)),
-        };
-        let Some(address) = self
-            .address
-            .as_ref()
-            .filter(|address| address.is_loopback())
-        else {
-            return Err(self.server_error(&silence));
-        };
-        let adb = self
-            .adb_program()
-            .ok_or_else(|| connection::no_adb(&self.client.address(), HostSystem::CURRENT))?;
-        if self.has_tried_starting.swap(true, Ordering::Relaxed) {
-            return Err(self.server_error(&silence));
-        }
-        host::start_adb_server(&adb, address).await?;
-        self.client
-            .version()
-            .await
-            .map(drop)
-            .map_err(|error| self.server_error(&error))
-    }
-
-    /// [`Self::ensure_server`] at the user's request, which earns another try.
-    pub async fn start_server(&self) -> Result<()> {
-        self.has_tried_starting.store(false, Ordering::Relaxed);
-        self.ensure_server().await
-    }
-
-    /// A failure of the server itself, rather than of a handset behind it.
-    pub fn server_error(&self, error: &nxready_adb::Error) -> Error {
-        let address = self.client.address();
-        let message = match error {
-            nxready_adb::Error::NoServer { cause, .. } => {
-                format!("No adb server answers at {address} ({cause}).")
-            }
-            _ => format!("The adb server at {address} is not working: {error}."),
-        };
-        let remedy = match error {
-            _ if !self.is_server_local() => {
-                "Check the address, and that adb runs on that machine and accepts other computers (`adb -a start-server`)."
-            }
-            nxready_adb::Error::NoServer { .. } => "Start the server again (`adb start-server`).",
-            _ => {
-                "Make sure that the port belongs to adb. Then end the server (`adb kill-server`) and try again."
-            }
-        };
-        Error::new(ErrorKind::NoServer, message, remedy)
-    }
-
-    pub async fn streamline_installs(&self) -> Vec<host::StreamlineInstall> {
-        host::find_streamline(self.preferences().streamline_folder.as_deref()).await
-    }
-
-    /// What makes another program use this Streamline, and our adb and server.
-    pub fn environment(&self, streamline: Option<&host::StreamlineInstall>) -> host::Environment {
-        let adb = self.adb_program();
-        host::Environment::new(streamline, adb.as_deref(), self.address.as_ref())
-    }
-
-    /// The `streamline` and `adb` checks. They never change a verdict or an exit code.
-    pub async fn host_checks(&self, goal: Goal) -> Vec<Check> {
-        let (installs, server) = tokio::join!(self.streamline_installs(), self.ensure_server());
-        vec![
-            checks::host::streamline(&installs, goal, HostSystem::CURRENT),
-            self.adb_check(server.err().as_ref()),
-        ]
-    }
-
-    /// `trouble` is why no server answers, if none does.
-    pub fn adb_check(&self, trouble: Option<&Error>) -> Check {
-        let program = match self.adb_program() {
-            _ if self.address.is_none() => AdbProgram::NotNeeded,
-            Some(path) if host::is_adb_on_path() => AdbProgram::OnPath(path),
-            Some(path) => AdbProgram::OffPath(path),
-            None => AdbProgram::Missing,
-        };
-        let address = self.client.address();
-        connection::adb(
-            trouble.map_or(Ok(&address), Err),
-            &program,
-            HostSystem::CURRENT,
-        )
     }
 }

@@ -12,7 +12,7 @@ use super::{Engine, Handset};
 use crate::{
     Result,
     android::{
-        Reading,
+        Reading, Sighting,
         gpu::{self, GpuReport, Vkjson},
     },
     host,
@@ -28,12 +28,23 @@ struct Mark {
     boot_id: Option<String>,
 }
 
+impl Mark {
+    fn sighting(&self) -> Sighting<'_> {
+        Sighting {
+            adb_serial: &self.adb_serial,
+            serial: self.serial.as_deref(),
+            boot_id: self.boot_id.as_deref(),
+        }
+    }
+}
+
 impl Engine {
     pub(super) async fn probe_gpu(&self, handset: &Handset) -> Result<Reading<GpuReport>> {
         let device = handset.device()?;
         let mut vkjson = Vkjson::Send;
         for (path, mark) in self.marks_of(handset).await {
-            if mark.boot_id.as_ref() == Some(&handset.identity().await?.boot_id) {
+            handset.identity().await?;
+            if mark.sighting().is(handset.sighting()) {
                 // It was only the cable.
                 fs::remove_file(path).ok();
             } else {
@@ -78,15 +89,8 @@ impl Engine {
             .filter_map(read)
             .collect();
         if !marks.is_empty() {
-            let serial = handset
-                .identity()
-                .await
-                .ok()
-                .map(|identity| &identity.serial);
-            marks.retain(|(_, mark)| match &mark.serial {
-                Some(marked) => Some(marked) == serial,
-                None => mark.adb_serial == handset.row().serial,
-            });
+            handset.identity().await.ok();
+            marks.retain(|(_, mark)| mark.sighting().may_be(handset.sighting()));
         }
         marks
     }

@@ -1,7 +1,6 @@
 //! From adb's rows to handsets. One phone on USB and Wi-Fi is two or three rows, and one handset.
 
 use std::{
-    collections::HashSet,
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
@@ -9,27 +8,27 @@ use std::{
 use futures_util::future::{BoxFuture, join_all};
 use nxready_adb::{DeviceRow, DeviceState};
 use serde::Serialize;
+use specta::Type;
 use tokio::{
     sync::OnceCell,
     time::{Instant, sleep, timeout},
 };
-use ts_rs::TS;
 
 use super::Engine;
 use crate::{
-    Error, ErrorKind, Result,
-    android::{Device, Identity, Reading, identity},
-    checks::connection,
+    Action, Error, ErrorKind, Result,
+    android::{Device, Identity, Likeness, Reading, Sighting, identity},
+    checks::{Request, connection},
     host::HostSystem,
     journal::{self, Applied},
-    text,
+    remedy, text,
 };
 
 /// How long a wireless row waits to learn whether a USB row is the same phone.
 const USB_PATIENCE: Duration = Duration::from_secs(1);
 
 /// One row of adb's list.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct ListedRow {
     /// The serial, with `#` and adb's transport id added where rows share one.
     pub id: String,
@@ -85,7 +84,7 @@ impl Handset {
 
     /// Fails, with the remedy, unless adb can send it commands.
     pub fn device(&self) -> Result<&Device> {
-        connection::obstacle(self.row(), HostSystem::CURRENT).map_or(Ok(&self.device), Err)
+        connection::obstacle(self.row()).map_or(Ok(&self.device), Err)
     }
 
     /// Read once for each `Handset`, even if that fails: a silent handset is waited for only once.
@@ -125,15 +124,13 @@ impl Handset {
         self.identity.get()?.known()
     }
 
-    /// adb's serial, and the handset's own serial number once that is known.
-    pub fn serials(&self) -> Vec<&str> {
-        let own = self
-            .known_identity()
-            .map(|identity| identity.serial.as_str());
-        [self.row().serial.as_str()]
-            .into_iter()
-            .chain(own)
-            .collect()
+    pub(crate) fn sighting(&self) -> Sighting<'_> {
+        self.device.sighting(self.known_identity())
+    }
+
+    /// What the team's roster calls it.
+    pub(crate) fn roster_name(&self, request: &Request) -> Option<String> {
+        request.team()?.roster_entry(self.sighting())?.name.clone()
     }
 
     /// The model as its maker spells it, else as adb does.
@@ -151,12 +148,14 @@ impl Engine {
     pub async fn rows(&self) -> Result<Vec<ListedRow>> {
         let rows = match self.client().devices().await {
             Err(nxready_adb::Error::NoServer { .. }) => {
-                self.ensure_server().await?;
+                self.host().ensure_server().await?;
                 self.client().devices().await
             }
             rows => rows,
         };
-        Ok(list_rows(&rows.map_err(|error| self.server_error(&error))?))
+        Ok(list_rows(
+            &rows.map_err(|error| self.host().server_error(&error))?,
+        ))
     }
 
     pub fn handset(&self, listed: &ListedRow) -> Handset {
@@ -201,7 +200,7 @@ impl Engine {
             // adb lists a wireless handset by its address, but people know it by its serial number.
             let wireless = all.iter().filter(|handset| handset.row().is_wireless());
             join_all(wireless.map(Handset::identity)).await;
-            found = matching(&|handset| handset.serials().contains(&serial));
+            found = matching(&|handset| handset.sighting().goes_by(serial));
         }
         let found: Vec<Handset> = join_all(distinct(found))
             .await
@@ -217,7 +216,9 @@ impl Engine {
             ([], Some(id)) => {
                 let remedy = match all.is_empty() {
                     true => connection::no_handset(HostSystem::CURRENT).remedy,
-                    false => format!("Connect it, or choose from those that are: {}.", ids(&all)),
+                    false => {
+                        format!("Connect it, or choose from those that are: {}.", ids(&all)).into()
+                    }
                 };
                 Err(Error::new(
                     ErrorKind::NoHandset,
@@ -244,7 +245,7 @@ impl Engine {
         earlier: &Handset,
         applied: &[Applied],
     ) -> Result<Handset> {
-        let was = earlier.identity().await?;
+        earlier.identity().await?;
         let deadline = Instant::now() + self.client().timeout();
         loop {
             let rows = self.rows().await.unwrap_or_default();
@@ -264,12 +265,13 @@ impl Engine {
                 )
             });
             for handset in &candidates {
-                let Ok(now) = handset.identity().await else {
+                if handset.identity().await.is_err() {
                     continue;
-                };
+                }
                 // After a restart only its journal tells it from another with the same serial.
-                if now.is_same_boot(was)
-                    || now.serial == was.serial
+                let likeness = handset.sighting().likeness(earlier.sighting());
+                if likeness == Likeness::Same
+                    || likeness == Likeness::Alike
                         && journal::has_record_of(&handset.device, applied).await
                 {
                     return Ok(handset.clone());
@@ -283,7 +285,7 @@ impl Engine {
                 return Err(Error::new(
                     ErrorKind::NoHandset,
                     message,
-                    "Reconnect it and restore it (`nxready restore`).",
+                    remedy!["Reconnect it and restore it", Action::Restore, "."],
                 ));
             }
             sleep(Duration::from_millis(250)).await;
@@ -293,25 +295,23 @@ impl Engine {
 
 fn distinct(handsets: Vec<Handset>) -> Vec<BoxFuture<'static, Option<Handset>>> {
     let handsets: Arc<[Handset]> = handsets.into();
-    let claimed = Arc::new(Mutex::new(HashSet::new()));
+    let claimed = Arc::new(Mutex::new(Vec::<Handset>::new()));
     let resolve = |index: usize| -> BoxFuture<'static, _> {
         let (handsets, claimed) = (handsets.clone(), claimed.clone());
         Box::pin(async move {
             let handset = &handsets[index];
-            if handsets.len() > 1
-                && handset.row().is_wireless()
-                && let Ok(identity) = handset.identity().await
+            if handsets.len() > 1 && handset.row().is_wireless() && handset.identity().await.is_ok()
             {
                 let has_usb = over_usb(handset, &handsets).await.is_some();
-                let key = identity.key();
+                let mut claimed = claimed.lock().unwrap_or_else(PoisonError::into_inner);
                 if has_usb
-                    || !claimed
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .insert(key)
+                    || claimed
+                        .iter()
+                        .any(|other| other.sighting().is(handset.sighting()))
                 {
                     return None;
                 }
+                claimed.push(handset.clone());
             }
             Some(handset.clone())
         })
@@ -327,12 +327,10 @@ async fn over_usb<'a>(wireless: &Handset, all: &'a [Handset]) -> Option<&'a Hand
     if !wireless.row().is_wireless() || candidates.is_empty() {
         return None;
     }
-    let identity = wireless.identity().await.ok()?;
+    wireless.identity().await.ok()?;
     let asked: Vec<_> = candidates.iter().map(|other| other.identity()).collect();
     timeout(USB_PATIENCE, join_all(asked)).await.ok();
-    candidates.into_iter().find(|other| {
-        other
-            .known_identity()
-            .is_some_and(|other| other.is_same_boot(identity))
-    })
+    candidates
+        .into_iter()
+        .find(|other| other.sighting().is(wireless.sighting()))
 }

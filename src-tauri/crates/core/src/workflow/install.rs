@@ -3,11 +3,11 @@
 use std::{fs, path::Path};
 
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::{Engine, Handset};
 use crate::{
-    Error, ErrorKind, Result,
+    Error, ErrorKind, Exit, Result,
     android::{
         PackageName, install,
         packages::{self, Installed},
@@ -19,13 +19,13 @@ use crate::{
 
 const MAX_WARNINGS: usize = 10;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 pub struct InstallProgress {
     pub sent: u64,
     pub total: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct InstallReport {
     pub installed: bool,
     /// Null if the install failed, or the handset's list doesn't show which app changed.
@@ -60,12 +60,8 @@ impl InstallReport {
         }
     }
 
-    pub fn exit_code(&self) -> u8 {
-        if self.installed {
-            0
-        } else {
-            ErrorKind::Refused.exit_code()
-        }
+    pub fn exit(&self) -> Exit {
+        Exit::done_if(self.installed)
     }
 }
 

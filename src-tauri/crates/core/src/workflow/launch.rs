@@ -3,21 +3,22 @@
 use std::time::Duration;
 
 use serde::Serialize;
+use specta::Type;
 use tokio::time::{Instant, sleep};
-use ts_rs::TS;
 
-use super::{Engine, Handset, read::read_workload};
+use super::{Engine, Handset};
 use crate::{
-    Error, ErrorKind, Result,
-    android::{Component, Device, Evidence, PackageName, activities, launch, processes},
-    checks::{Status, Target, workload},
+    Action, Error, ErrorKind, Exit, Remedy, Result,
+    android::{Component, Evidence, PackageName, activities, launch, processes},
+    checks::{Case, Check, CheckId, Status, Target, activity::ACTIVITIES, common},
+    remedy,
 };
 
 /// Most crashes at start, such as a missing library or Vulkan extension, come within this time.
 const WATCH: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(500);
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct LaunchReport {
     pub package: PackageName,
     pub activity: Component,
@@ -25,7 +26,7 @@ pub struct LaunchReport {
     pub running: bool,
     pub pid: Option<u32>,
     pub finding: String,
-    pub remedy: Option<String>,
+    pub remedy: Option<Remedy>,
     pub crash_log: Option<String>,
     pub evidence: Vec<Evidence>,
 }
@@ -33,16 +34,12 @@ pub struct LaunchReport {
 impl LaunchReport {
     /// Why the app is not running, for a caller to which the launch was only one step.
     pub fn error(&self) -> Option<Error> {
-        let remedy = self.remedy.as_ref()?;
+        let remedy = self.remedy.clone()?;
         Some(Error::new(ErrorKind::Blocked, &self.finding, remedy))
     }
 
-    pub fn exit_code(&self) -> u8 {
-        if self.running {
-            0
-        } else {
-            ErrorKind::Blocked.exit_code()
-        }
+    pub fn exit(&self) -> Exit {
+        Exit::done_if(self.running)
     }
 }
 
@@ -56,8 +53,10 @@ impl Engine {
     ) -> Result<LaunchReport> {
         let device = &handset.device()?.recorded();
         let package = &target.package;
-        let (activity, old_log) =
-            tokio::try_join!(activity_to_start(device, target), launch::crash_log(device))?;
+        let (activity, old_log) = tokio::try_join!(
+            self.activity_to_start(handset, target),
+            launch::crash_log(device)
+        )?;
         let process =
             activities::process_name(device, package, target.user, Some(&activity)).await?;
         launch::start(device, &activity, target.user, arguments).await?;
@@ -75,17 +74,13 @@ impl Engine {
             (Some(log), _) => (
                 format!("{package} crashed within seconds of starting."),
                 Some(match mentions_a_gpu_layer(log) {
-                    true => {
-                        "Its crash log mentions a layer, which may be one that another GPU tool left behind. Set leftover layers aside (`nxready prepare --clear-layers`), then launch it again."
-                    }
-                    false => "Its crash log names the cause. Mend that, and install the new build.",
+                    true => remedy!["Its crash log mentions a layer, which may be one that another GPU tool left behind. Set leftover layers aside", Action::ClearLayers, ", then launch it again."],
+                    false => "Its crash log names the cause. Mend that, and install the new build.".into(),
                 }),
             ),
             (None, None) => (
                 format!("{package} closed within seconds of starting, and left no crash log."),
-                Some(
-                    "Check its launch arguments and that its data files are installed. `adb logcat` shows its last words.",
-                ),
+                Some("Check its launch arguments and that its data files are installed. `adb logcat` shows its last words.".into()),
             ),
         };
         Ok(LaunchReport {
@@ -94,10 +89,32 @@ impl Engine {
             running: remedy.is_none(),
             pid: pid.filter(|_| remedy.is_none()),
             finding,
-            remedy: remedy.map(Into::into),
+            remedy,
             crash_log,
             evidence: device.take_evidence(),
         })
+    }
+
+    /// An app need not be debuggable to be launched, but the checks say best why it has no activity.
+    async fn activity_to_start(&self, handset: &Handset, target: &Target) -> Result<Component> {
+        let (facts, request) = &self.read_app(handset, target).await;
+        if let Some(activity) = facts
+            .required(&ACTIVITIES)?
+            .and_then(|found| found.chosen.clone())
+        {
+            return Ok(activity);
+        }
+        let case = Case {
+            row: handset.row(),
+            facts,
+            request,
+        };
+        let checks = [CheckId::Activity, CheckId::App].map(|id| id.evaluate(case));
+        let why = checks
+            .into_iter()
+            .flatten()
+            .find(|check: &Check| check.status != Status::Skip);
+        Err(why.unwrap_or_else(|| common::UNREADABLE.found()).to_error())
     }
 }
 
@@ -105,19 +122,6 @@ impl Engine {
 fn mentions_a_gpu_layer(log: &str) -> bool {
     let log = log.to_lowercase();
     ["vklayer", "_layer_"].iter().any(|mark| log.contains(mark))
-}
-
-/// An app need not be debuggable to be launched, but the checks say best why it has no activity.
-async fn activity_to_start(device: &Device, target: &Target) -> Result<Component> {
-    let found = read_workload(&device.recorded(), target).await;
-    if let Some(activity) = found.activities.value.clone()?.chosen {
-        return Ok(activity);
-    }
-    let check =
-        Some(workload::activity(&found, target)).filter(|check| check.status != Status::Skip);
-    Err(check
-        .unwrap_or_else(|| workload::app(&found, target))
-        .to_error())
 }
 
 #[cfg(test)]

@@ -6,13 +6,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Engine, Handset};
 use crate::{
-    Error, ErrorKind, Result,
+    Action, Error, ErrorKind, Result,
     android::{
         run_as::{self, RunAs},
         users,
     },
     checks::Target,
     monitor::{self, Measured, MonitorSummary, Sample},
+    remedy,
 };
 
 impl Engine {
@@ -34,7 +35,13 @@ impl Engine {
             return Err(Error::new(
                 ErrorKind::Blocked,
                 format!("{package} is not installed, so there is nothing to monitor."),
-                "Check the spelling (`nxready apps`), or install the app (`nxready install FILE.apk`).",
+                remedy![
+                    "Check the spelling",
+                    Action::ListApps,
+                    ", or install the app",
+                    Action::Install,
+                    "."
+                ],
             ));
         }
         monitor::watch(device, package, handset.model(), length, stop, report).await

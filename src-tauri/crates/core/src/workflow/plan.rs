@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
-use super::Topic;
+use super::Preferences;
 use crate::{
-    Result,
-    android::{Reading, traced::Service},
-    checks::{CheckId, Facts, Mode, vendor::Vendor},
+    Action, Result,
+    android::traced::Service,
+    checks::{
+        CheckId, Facts, Topic, layers::LEFTOVERS, perfetto::TRACED, screen::TIMEOUT,
+        statistics::MODE, vendor::Vendor,
+    },
     journal::{Change, Setting, Term, Value},
-    mali::Goal,
+    mali::{Goal, Mode},
 };
 
 /// The screen time-out that keeps a handset awake: the longest that Android's own menu offers.
@@ -32,12 +35,12 @@ pub struct Wishes {
 
 impl Wishes {
     /// What must be read to plan for these wishes.
-    pub fn topics(self) -> Vec<Topic> {
+    pub(crate) fn topics(self) -> Vec<Topic> {
         let topics = [
-            (Topic::Traced, self.perfetto),
-            (Topic::Statistics, self.mode.is_some()),
-            (Topic::ScreenTimeout, self.keep_awake),
-            (Topic::Layers, self.clear_layers),
+            (Topic(&TRACED), self.perfetto),
+            (Topic(&MODE), self.mode.is_some()),
+            (Topic(&TIMEOUT), self.keep_awake),
+            (Topic(&LEFTOVERS), self.clear_layers),
         ];
         topics
             .into_iter()
@@ -48,7 +51,7 @@ impl Wishes {
     /// Each setting that these wishes are about, with the value that NX Ready gives it.
     fn values(self, facts: &Facts) -> Vec<(Setting, Value)> {
         let awake = Some(KEEP_AWAKE.as_millis().to_string());
-        let timeout = facts.screen_timeout.as_ref().and_then(Reading::known);
+        let timeout = facts.known(&TIMEOUT);
         let timeout = timeout.filter(|timeout| self.keep_awake && timeout.value == awake);
         let layers = Setting::LAYERS.into_iter().filter(|_| self.clear_layers);
         layers
@@ -60,6 +63,24 @@ impl Wishes {
             )
             .chain(timeout.map(|timeout| (Setting::ScreenTimeout { user: timeout.user }, awake)))
             .collect()
+    }
+
+    /// `None` for an action that sets nothing.
+    pub(crate) fn of(action: Action, preferences: &Preferences) -> Option<Self> {
+        let mut wishes = Self::default();
+        match action {
+            Action::StartPerfetto => wishes.perfetto = true,
+            Action::SetMode { mode } => wishes.mode = Some(mode),
+            Action::KeepAwake => wishes.keep_awake = true,
+            Action::ClearLayers => wishes.clear_layers = true,
+            Action::TestSettings => wishes.test_settings = true,
+            Action::Prepare => {
+                wishes = Self::for_goal(preferences.goal, preferences.mode);
+                wishes.keep_awake = preferences.keep_awake;
+            }
+            _ => return None,
+        }
+        Some(wishes)
     }
 
     /// What a goal needs, with `mode` for NX statistics.
@@ -106,13 +127,13 @@ impl Plan {
 
         // Layers come first: a running capture forbids them, and then nothing else is touched.
         if wishes.clear_layers {
-            for leftover in required(&facts.layers)?.into_iter().flatten() {
+            for leftover in facts.required(&LEFTOVERS)?.into_iter().flatten() {
                 if let Some(setting) = Setting::of_layer_key(leftover.key) {
                     add(setting, Some(leftover.value.clone()), setting.cleared());
                 }
             }
         }
-        let traced = facts.traced.as_ref().and_then(Reading::known);
+        let traced = facts.known(&TRACED);
         if wishes.perfetto
             && traced
                 .is_none_or(|traced| traced.service != Service::Running && traced.enable != "1")
@@ -123,7 +144,7 @@ impl Plan {
                 Some("1".into()),
             );
         }
-        let mode = facts.statistics.as_ref().and_then(Reading::known);
+        let mode = facts.known(&MODE);
         if let Some(wanted) = wishes
             .mode
             .map(|mode| mode.to_string())
@@ -132,7 +153,7 @@ impl Plan {
             add(Setting::StatisticsMode, mode.cloned(), Some(wanted));
         }
         if wishes.keep_awake
-            && let Some(timeout) = required(&facts.screen_timeout)?
+            && let Some(timeout) = facts.required(&TIMEOUT)?
         {
             let millis = timeout
                 .value
@@ -199,11 +220,4 @@ impl Plan {
         };
         self.writes.iter().map(planned).collect()
     }
-}
-
-fn required<T>(reading: &Option<Reading<T>>) -> Result<Option<&T>> {
-    reading
-        .as_ref()
-        .map(|reading| reading.value.as_ref().map_err(Clone::clone))
-        .transpose()
 }

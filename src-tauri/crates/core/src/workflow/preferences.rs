@@ -3,21 +3,20 @@
 use std::{collections::BTreeSet, fs, io, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use specta::Type;
 
 use crate::{
     Error, ErrorKind, Result,
     android::PackageName,
-    checks::Mode,
     host::{self, DataFolder},
-    mali::Goal,
+    mali::{Goal, Mode},
     text,
 };
 
 const VERSION: u32 = 1;
 const MAX_BYTES: usize = 1 << 20;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(default)]
 pub struct Preferences {
     pub handset: Option<RememberedHandset>,
@@ -43,7 +42,7 @@ pub struct Preferences {
     pub restore_on_reconnect: BTreeSet<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct RememberedHandset {
     pub adb_serial: String,
     /// The handset's own serial number, which is the same by every route.

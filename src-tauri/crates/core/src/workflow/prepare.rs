@@ -1,12 +1,12 @@
 //! Preparing a handset: from what it lacks to a plan, and what it is like afterwards.
 
 use super::{
-    Attempt, Engine, Handset, HandsetReport, LaunchReport, Plan, Topic, Wishes,
+    Attempt, ChangesReport, Engine, Handset, HandsetReport, LaunchReport, Plan, Wishes,
     apply::someone_elses,
 };
 use crate::{
-    Error, ErrorKind,
-    checks::{self, Facts, Request, Verdict},
+    Error, ErrorKind, Exit, Remedy,
+    checks::{self, Case, Facts, Kind, Request, Topic, Verdict, common, screen, topics_for},
     journal::{Applied, JournalView, Setting, Term},
     text,
 };
@@ -22,7 +22,7 @@ pub struct Prepared {
 
 impl Prepared {
     /// The outcome alone, in which a blocked handset is an error.
-    pub fn into_attempt(self) -> Attempt {
+    pub(crate) fn into_attempt(self) -> Attempt {
         let blocked = self
             .report
             .first_reason()
@@ -37,12 +37,9 @@ impl Prepared {
         self.report.error.is_none() && self.report.verdict != Verdict::Blocked
     }
 
-    pub fn exit_code(&self) -> u8 {
-        match self.report.exit_code() {
-            // Only a dry run leaves work to do.
-            code if code == Verdict::Preparable.exit_code() => 0,
-            code => code,
-        }
+    /// Only a dry run leaves work to do.
+    pub fn exit(&self) -> Exit {
+        self.report.exit().allowing_preparable()
     }
 }
 
@@ -59,36 +56,31 @@ impl Engine {
     }
 
     /// [`Self::prepare`] for a caller that has read the costly facts before.
-    pub async fn prepare_knowing(
+    pub(crate) async fn prepare_knowing(
         &self,
         handset: &Handset,
         request: &Request,
         wishes: Wishes,
-        facts: Facts,
+        mut facts: Facts,
         is_dry_run: bool,
     ) -> Prepared {
-        let mut inspection = self.inspect(handset, request, facts).await;
+        let view = self.examine(&mut facts, handset, request).await;
         if wishes.keep_awake && handset.known_identity().is_some() {
-            self.read_into(
-                &mut inspection.facts,
-                handset,
-                &[Topic::ScreenTimeout],
-                request,
-            )
-            .await;
+            self.read_into(&mut facts, handset, vec![Topic(&screen::TIMEOUT)], request)
+                .await;
         }
-        let mut report = inspection.report(handset, request);
-        let journal = inspection
-            .journal
-            .clone()
-            .and_then(Result::ok)
-            .unwrap_or_default();
-        let is_blocked = checks::is_beyond_preparing(handset.row(), &inspection.facts, request);
+        let mut report = HandsetReport::new(handset, &facts, view.as_ref(), request);
+        let journal = view.and_then(Result::ok).unwrap_or_default();
+        let is_blocked = checks::is_beyond_preparing(Case {
+            row: handset.row(),
+            facts: &facts,
+            request,
+        });
         let plan = match (handset.identity().await, report.damage.first()) {
             (_, Some(damage)) => Err(damage.to_error()),
             _ if is_blocked => Ok(Plan::default()),
             (Err(error), _) => Err(error),
-            (Ok(_), None) => Plan::new(wishes, &inspection.facts),
+            (Ok(_), None) => Plan::new(wishes, &facts),
         };
         let overlap = plan.as_ref().ok().and_then(|plan| overlap(plan, &journal));
         // Even with nothing to write, a run must tell earlier ones what it needs.
@@ -116,18 +108,15 @@ impl Engine {
         };
 
         let attempt = self.apply(handset, &plan).await;
-        let mut topics = Topic::needed_for(request);
-        topics.retain(|topic| {
-            matches!(
-                topic,
-                Topic::Traced | Topic::Statistics | Topic::Layers | Topic::Refusals
-            )
-        });
-        self.refresh(&mut inspection, handset, &topics, request)
-            .await;
-        inspection.facts.are_settings_writable |= attempt.are_settings_writable;
+        let mut settings = topics_for(request);
+        settings.retain(|topic| matches!(topic.0.kind(), Kind::Setting(_)));
+        let view = self.refresh(&mut facts, handset, settings, request).await;
+        facts.are_settings_writable |= attempt.are_settings_writable;
 
-        let mut report = inspection.report(handset, request);
+        let mut report = HandsetReport::new(handset, &facts, view.as_ref(), request);
+        let refusal = attempt.refused.map(|id| common::REFUSED.of(id));
+        report.is_error_in_checks =
+            refusal.is_some_and(|it| report.checks.iter().any(|check| check.is(it)));
         report.changes.splice(
             ..0,
             attempt
@@ -164,9 +153,32 @@ impl Engine {
         launched.ok()
     }
 
+    /// Rule 10: runs `job` if a capture may follow, and then sets back what preparing found.
+    /// Gives the job's exit unless that falls short, and the set-back if there was one to make.
+    pub async fn wrap(
+        &self,
+        handset: &Handset,
+        prepared: &Prepared,
+        job: impl Future<Output = Exit>,
+    ) -> (Exit, Option<ChangesReport>) {
+        let exit = if prepared.may_go_on() {
+            job.await
+        } else {
+            prepared.exit()
+        };
+        if prepared.applied.is_empty() {
+            return (exit, None);
+        }
+        let report = self.set_back(handset, &prepared.applied).await;
+        match report.restore_exit() {
+            Exit::Done => (exit, Some(report)),
+            _ => (Exit::Failed, Some(report)),
+        }
+    }
+
     /// Fulfils single wishes, whatever the verdict. Of `facts`, those that can change are read anew.
     pub async fn fulfil(&self, handset: &Handset, wishes: Wishes, mut facts: Facts) -> Attempt {
-        self.read_into(&mut facts, handset, &wishes.topics(), &Request::default())
+        self.read_into(&mut facts, handset, wishes.topics(), &Request::default())
             .await;
         match Plan::new(wishes, &facts) {
             Ok(plan) => self.apply(handset, &plan).await,
@@ -176,7 +188,7 @@ impl Engine {
 }
 
 /// What a run in progress means for this plan, and this plan for that run.
-fn overlap(plan: &Plan, journal: &JournalView) -> Option<String> {
+fn overlap(plan: &Plan, journal: &JournalView) -> Option<Remedy> {
     let held = |settings: Vec<Setting>| {
         let held = settings
             .into_iter()
@@ -192,10 +204,10 @@ fn overlap(plan: &Plan, journal: &JournalView) -> Option<String> {
     ) {
         (Some(names), _) => Some(format!(
             "Another run is using this handset, and needs another value of {names}. Its capture may be affected."
-        )),
+        ).into()),
         (None, Some(names)) => Some(format!(
             "Another run is using this handset, and will set back {names} when it ends. Prepare the handset again then."
-        )),
+        ).into()),
         (None, None) => None,
     }
 }

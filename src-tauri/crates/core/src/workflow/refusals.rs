@@ -13,11 +13,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use crate::{
-    Error,
+    Action, Error,
     android::{Evidence, Identity},
-    checks::{Check, CheckId},
+    checks::{Check, CheckId, common},
     host,
     journal::{Setting, Value},
+    remedy,
 };
 
 const VERSION: u32 = 1;
@@ -52,15 +53,17 @@ impl Engine {
     /// A failed check for each refusal since the handset started.
     pub(super) fn refusals(&self, identity: &Identity) -> BTreeMap<CheckId, Check> {
         let to_check = |(id, refusal): (CheckId, Refusal)| {
-            let remedy = format!(
-                "{} To try again, prepare the handset (`nxready prepare`).",
-                refusal.remedy
-            );
-            (
-                id,
-                id.fail(refusal.message, remedy)
-                    .with_evidence(&refusal.evidence),
-            )
+            let remedy = remedy![
+                refusal.remedy,
+                " To try again, prepare the handset",
+                Action::Prepare,
+                "."
+            ];
+            let check = common::REFUSED
+                .of(id)
+                .saying(refusal.message)
+                .advising(remedy);
+            (id, check.with_evidence(&refusal.evidence))
         };
         let refusals = match self.replay() {
             Some(replay) => (replay.refusals(&identity.boot_id))
@@ -94,7 +97,7 @@ impl Engine {
         refusals.extend(refused.map(|(id, error)| {
             let refusal = Refusal {
                 message: error.message.clone(),
-                remedy: error.remedy.clone(),
+                remedy: error.remedy.to_string(),
                 evidence: evidence.into(),
             };
             (id, refusal)

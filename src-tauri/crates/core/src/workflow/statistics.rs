@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
-use super::{Attempt, Engine, Handset, Plan, read::read_statistics};
+use super::{Attempt, Engine, Handset, Plan, Wishes};
 use crate::{
-    Result,
-    checks::Mode,
-    journal::{Applied, Change, Setting, Term},
+    Remedy, Result,
+    android::properties,
+    checks::Facts,
+    journal::{Applied, Change},
+    mali::Mode,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -19,7 +21,7 @@ pub struct StatisticsReport {
     pub mode: Option<u8>,
     /// The write that was made, if any.
     pub changes: Vec<Change>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Remedy>,
 }
 
 impl Engine {
@@ -31,19 +33,21 @@ impl Engine {
     ) -> Result<StatisticsReport> {
         let mut attempt = Attempt::default();
         if let Some(mode) = wanted {
-            let plan = Plan::to_set(
-                Setting::StatisticsMode,
-                &mode.to_string(),
-                Term::UntilRestored,
-            );
-            attempt = self.apply(handset, &plan).await;
+            // With no facts, the value is compared only under the lock.
+            let wishes = Wishes {
+                mode: Some(mode),
+                ..Wishes::default()
+            };
+            attempt = self
+                .apply(handset, &Plan::new(wishes, &Facts::default())?)
+                .await;
         }
         attempt.error.map_or(Ok(()), Err)?;
-        let value = read_statistics(handset.device()?).await?;
+        let value = properties::get(handset.device()?, properties::STATISTICS_MODE).await?;
         Ok(StatisticsReport {
             id: handset.id.clone(),
             serial: handset.row().serial.clone(),
-            mode: Mode::of_value(&value).map(|mode| mode as u8),
+            mode: value.parse().ok().map(|mode: Mode| mode as u8),
             value,
             changes: attempt.applied.iter().map(Applied::to_change).collect(),
             warnings: attempt.warnings,

@@ -1,17 +1,14 @@
 //! Asking a handset everything that either program might, so that a replay has the answers.
 
-use futures_util::future::join_all;
-use strum::IntoEnumIterator;
+use std::collections::BTreeSet;
 
-use super::{Engine, Handset, Topic, read::read_workload};
+use futures_util::future::join_all;
+
+use super::{Engine, Handset};
 use crate::{
     Result,
-    android::{
-        Device,
-        gpu::{self, Vkjson},
-        gpu_clock, packages, processes, root, thermal, users,
-    },
-    checks::{Request, Target},
+    android::{Device, gpu_clock, packages, processes, root, thermal, users},
+    checks::{CheckId, Request, Target, Topic, screen},
 };
 
 /// Of a handset's debuggable apps, how many can be chosen in a replay.
@@ -25,11 +22,11 @@ impl Engine {
         let Some(device) = handset.known_identity().and(handset.device().ok()) else {
             return;
         };
-        let topics = Topic::iter().filter(|topic| *topic != Topic::Gpu);
+        let topics = CheckId::ALL.iter().flat_map(|id| id.definition().reads);
+        let topics: BTreeSet<_> = topics.copied().chain([Topic(&screen::TIMEOUT)]).collect();
         let _answers = tokio::join!(
-            join_all(topics.map(|topic| self.read(handset, topic, request))),
+            join_all(topics.iter().map(|topic| topic.0.read(device, request))),
             Box::pin(self.survey_apps(handset, device, request)),
-            gpu::probe(device, Vkjson::Skip),
             gpu_clock::find_node(device),
             processes::of_gatord(device),
             root::read(device),
@@ -59,7 +56,7 @@ impl Engine {
         });
         let read = async |app: Target| {
             let _answers = tokio::join!(
-                read_workload(device, &app),
+                self.read_app(handset, &app),
                 packages::version_code(device, &app.package),
                 processes::of_app(device, &app.package, app.user, app.activity.as_ref()),
             );

@@ -172,7 +172,7 @@ async fn an_app_that_dies_shows_this_crash_and_not_the_last() {
         let report = ada.launch(&handset, &target, &[]).await.unwrap();
         assert_eq!(
             (
-                report.exit_code(),
+                report.exit().code(),
                 report.crash_log.unwrap().matches(&exception).count()
             ),
             (1, 1)
@@ -227,7 +227,7 @@ async fn a_refused_install_never_uninstalls() {
     let path = ada.data().path().join("app.apk");
     fs::write(&path, apk::made_up(&Package::debuggable(NX_APP))).unwrap();
     let report = ada.install(&ada.only().await, &path, |_| {}).await.unwrap();
-    assert_eq!((report.exit_code(), phone.writes()), (1, vec![]));
+    assert_eq!((report.exit().code(), phone.writes()), (1, vec![]));
     assert_eq!(report.obstacle.unwrap().as_str(), NX_APP);
 }
 

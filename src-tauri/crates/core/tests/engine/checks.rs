@@ -126,7 +126,7 @@ async fn a_command_that_hangs_fails_or_says_nothing_is_never_a_pass() {
                 .filter(|(_, status)| *status != Status::Pass)
                 .collect();
             assert_eq!(
-                (unknown, report.exit_code()),
+                (unknown, report.exit().code()),
                 (vec![(id, Status::Unknown)], 3),
                 "{command}"
             );
@@ -233,8 +233,8 @@ async fn a_handset_that_vkjson_restarts_is_not_sent_it_again_unasked() {
             .count()
     };
     let first = ada.prepare_only(nx()).await;
-    assert_eq!((first.exit_code(), phone.writes()), (3, vec![]));
-    assert_eq!((ada.prepare_only(nx()).await.exit_code(), sent()), (0, 1));
+    assert_eq!((first.exit().code(), phone.writes()), (3, vec![]));
+    assert_eq!((ada.prepare_only(nx()).await.exit().code(), sent()), (0, 1));
 
     ada.allow_vkjson(&ada.only().await).await;
     ada.check_only(&Request::default()).await;

@@ -4,8 +4,8 @@ use std::{fs, io, path::Path};
 
 use nxready_core::{
     ErrorKind,
-    checks::Mode,
     journal::{Disk, Journal, OnConflict},
+    mali::Mode,
     workflow::Engine,
 };
 use nxready_sim::{FileError, Handset};
@@ -66,7 +66,7 @@ async fn assert_nothing_may_change(phone: &Handset, computer: &Computer, cause: 
         );
     }
     assert_eq!(
-        (computer.changes_only().await.exit_code(), phone.writes()),
+        (computer.changes_only().await.exit().code(), phone.writes()),
         (1, vec![])
     );
 }
@@ -79,7 +79,7 @@ async fn a_damaged_journal_on_the_handset_is_kept_and_force_takes_the_backup() {
         assert_nothing_may_change(&phone, &ada, cause, JOURNAL).await;
 
         let report = ada.settle(OnConflict::Force).await;
-        assert_eq!(report.restore_exit_code(), 0);
+        assert_eq!(report.restore_exit().code(), 0);
         let kept = report.notes[0]
             .split(' ')
             .next_back()
@@ -100,7 +100,7 @@ async fn a_damaged_backup_is_kept_and_force_takes_the_handsets_copy() {
         fs::write(&path, &spoilt).unwrap();
         assert_nothing_may_change(&phone, &ada, cause, path.to_str().unwrap()).await;
 
-        assert_eq!(ada.settle(OnConflict::Force).await.restore_exit_code(), 0);
+        assert_eq!(ada.settle(OnConflict::Force).await.restore_exit().code(), 0);
         assert_eq!(
             fs::read_to_string(&ada.files_in("set-aside")[0]).unwrap(),
             spoilt
@@ -125,7 +125,7 @@ async fn with_no_other_copy_only_forgetting_clears_the_way() {
     assert_eq!(phone.file(JOURNAL).unwrap(), spoilt);
 
     let report = bob.forget(&bob.only().await).await;
-    assert!(report.exit_code() == 0 && report.notes[0].contains("set aside"));
+    assert!(report.exit().code() == 0 && report.notes[0].contains("set aside"));
     assert_eq!(phone.prop(MODE), "2");
     bob.set_mode("1").await.unwrap();
 }
@@ -156,7 +156,7 @@ async fn a_full_data_folder_means_no_write_to_the_handset() {
         .await;
     assert_eq!(
         (
-            prepared.exit_code(),
+            prepared.exit().code(),
             prepared.report.error.unwrap().kind,
             phone.writes()
         ),
@@ -190,7 +190,7 @@ async fn restoring_needs_no_free_space_on_any_computer() {
             let bob = ada.other();
             let full = fill(&phone, if is_elsewhere { &bob } else { &ada });
             let report = full.restore(&ada.only().await, &Default::default()).await;
-            assert_eq!(report.restore_exit_code(), 0, "{report:#?}");
+            assert_eq!(report.restore_exit().code(), 0, "{report:#?}");
             make_room(&phone);
             assert_eq!(phone.snapshot(), start);
         }
@@ -206,11 +206,11 @@ async fn setting_back_needs_no_free_space_and_leaves_an_earlier_change_restorabl
         let wrap = ada.prepare_only(wrapped(Mode::Cycles)).await;
         let full = fill(&phone, &ada);
         let report = full.set_back(&ada.only().await, &wrap.applied).await;
-        assert_eq!(report.restore_exit_code(), 0, "{report:#?}");
+        assert_eq!(report.restore_exit().code(), 0, "{report:#?}");
         assert!(phone.prop(MODE) == "2" && !phone.traced_running());
 
         let report = full.restore(&ada.only().await, &Default::default()).await;
-        assert_eq!(report.restore_exit_code(), 0, "{report:#?}");
+        assert_eq!(report.restore_exit().code(), 0, "{report:#?}");
         make_room(&phone);
         assert_eq!(phone.snapshot(), start);
     }
@@ -222,7 +222,7 @@ async fn a_computer_with_no_data_folder_can_restore() {
     let bob = ada.other();
     fs::remove_dir(bob.data().path()).unwrap();
     fs::write(bob.data().path(), "in the way").unwrap();
-    assert_eq!(bob.restore_only().await.restore_exit_code(), 0);
+    assert_eq!(bob.restore_only().await.restore_exit().code(), 0);
     assert_eq!(phone.snapshot(), start);
     fs::remove_file(bob.data().path()).unwrap();
 }
@@ -232,7 +232,7 @@ async fn a_data_folder_that_cannot_be_made_means_no_write_but_checks_still_work(
     let (phone, ada) = nx_world();
     fs::remove_dir(ada.data().path()).unwrap();
     fs::write(ada.data().path(), "in the way").unwrap();
-    assert_eq!(ada.check_only(&Default::default()).await.exit_code(), 4);
+    assert_eq!(ada.check_only(&Default::default()).await.exit().code(), 4);
     assert_eq!(
         (ada.set_mode("2").await.unwrap_err().kind, phone.writes()),
         (ErrorKind::Storage, vec![])
@@ -247,7 +247,7 @@ async fn a_handset_that_cannot_keep_the_journal_gets_no_change() {
     }));
     let start = phone.snapshot();
     let prepared = ada.prepare_only(nx()).await;
-    assert_eq!(prepared.exit_code(), 1);
+    assert_eq!(prepared.exit().code(), 1);
     assert!(prepared.report.error.unwrap().message.contains("journal"));
     assert!(phone.snapshot() == start && ada.backup_files().is_empty());
 }

@@ -1,7 +1,7 @@
 //! Which handset is meant.
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
-use nxready_core::{ErrorKind, workflow::worst_exit_code};
+use nxready_core::{ErrorKind, Exit};
 use nxready_sim::{Behaviour, Handset, Route, Server, profiles};
 
 use crate::world::*;
@@ -66,7 +66,7 @@ async fn a_server_without_transport_ids_is_still_served() {
     ada.server
         .configure(|options| options.protocol_version = 39);
     assert_eq!(
-        (ada.prepare_only(nx()).await.exit_code(), phone.prop(MODE)),
+        (ada.prepare_only(nx()).await.exit().code(), phone.prop(MODE)),
         (0, "2".into())
     );
 }
@@ -97,9 +97,15 @@ async fn a_silent_handset_delays_no_other() {
 
 #[test]
 fn the_worst_handset_decides() {
+    use Exit::*;
     assert_eq!(
-        [&[][..], &[0, 4], &[4, 3, 0], &[3, 1, 4]]
-            .map(|codes| worst_exit_code(codes.iter().copied())),
+        [
+            &[][..],
+            &[Done, Preparable],
+            &[Preparable, CouldNotTell, Done],
+            &[CouldNotTell, Failed, Preparable]
+        ]
+        .map(|exits| Exit::worst(exits.iter().copied()).code()),
         [0, 4, 3, 1]
     );
 }
@@ -121,5 +127,5 @@ async fn a_wireless_handset_is_found_by_its_own_serial_and_its_changes_outlast_i
         serial: "SHELF-1".into(),
         name: None,
     };
-    assert_eq!(ada.absentee(&entry).changes[0].name, MODE);
+    assert_eq!(ada.absent().report(&entry).changes[0].name, MODE);
 }

@@ -2,8 +2,9 @@
 
 use nxready_core::{
     ErrorKind,
-    checks::{Mode, Request},
+    checks::Request,
     journal::{OnConflict, Outcome::*},
+    mali::Mode,
     workflow::{RestoreOptions, Wishes},
 };
 use nxready_sim::{Action, Handset, Refusal, Request as Sent, Route, When, Write, profiles};
@@ -65,7 +66,12 @@ async fn a_write_over_a_colleagues_value_or_a_new_original_says_so() {
         let report = computer
             .statistics(&computer.only().await, Some(mode))
             .await;
-        report.unwrap().warnings.concat()
+        report
+            .unwrap()
+            .warnings
+            .iter()
+            .map(|it| &**it)
+            .collect::<String>()
     };
     assert_eq!(
         warnings(&ada, Mode::Counters).await + &warnings(&ada, Mode::Cycles).await,
@@ -97,7 +103,7 @@ async fn restore_of_traced_cut_after_its_0_is_no_conflict() {
             Action::Proceed
         }
     });
-    assert_eq!(ada.restore_only().await.restore_exit_code(), 3);
+    assert_eq!(ada.restore_only().await.restore_exit().code(), 3);
     assert_eq!(phone.prop(TRACED), "0");
 
     phone.stop_intercepting();
@@ -117,7 +123,7 @@ async fn a_sets_2_b_restores_user_sets_2_a_asks() {
     phone.set_prop(MODE, "2");
     let report = ada.restore_only().await;
     assert_eq!(
-        (outcomes(&report.changes), report.restore_exit_code()),
+        (outcomes(&report.changes), report.restore_exit().code()),
         (vec![(MODE, Conflict)], 1)
     );
     assert_eq!(
@@ -153,7 +159,7 @@ async fn wizard_sets_2_then_a_wrapped_mode_1_gives_2_again() {
         );
         assert!(phone.prop(MODE) == "2" && !phone.traced_running());
 
-        assert_eq!(ada.restore_only().await.restore_exit_code(), 0);
+        assert_eq!(ada.restore_only().await.restore_exit().code(), 0);
         assert_eq!(phone.snapshot(), start);
     }
 }
@@ -330,7 +336,7 @@ async fn clear_layers_then_a_whole_capture_gives_the_users_layers_back() {
         phone.setting("global/enable_gpu_debug_layers").unwrap(),
         "0"
     );
-    assert_eq!(ada.restore_only().await.restore_exit_code(), 0);
+    assert_eq!(ada.restore_only().await.restore_exit().code(), 0);
     assert_eq!(
         phone.setting("global/gpu_debug_layers").unwrap(),
         "VK_LAYER_my_own"

@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use nxready_core::{
-    checks::{CheckId, Mode, Verdict},
-    live::{Choice, Chosen, FixAction, Focus, Live, ServerState, Step, StepStatus},
+    Action,
+    checks::Step,
+    checks::{CheckId, Verdict},
+    live::{Choice, Chosen, Fix, Focus, Live, ServerState, StepStatus},
+    mali::Mode,
     workflow::{Engine, RestoreOptions},
 };
 use nxready_sim::{
@@ -32,7 +35,7 @@ async fn seconds(count: u64) {
 
 async fn open(computer: &Computer, step: Step) -> Live {
     let live = Live::start(Engine::clone(computer));
-    live.look_at(Focus::Step(step));
+    live.look_at(Focus::Step(step), true);
     seconds(2).await;
     live
 }
@@ -49,6 +52,15 @@ fn status(live: &Live, step: Step) -> StepStatus {
         .find(|view| view.step == step)
         .unwrap()
         .status
+}
+
+fn buttons(live: &Live, step: Step) -> Vec<Fix> {
+    let view = shown(live).steps.into_iter().find(|view| view.step == step);
+    view.unwrap()
+        .cards
+        .into_iter()
+        .flat_map(|card| card.buttons)
+        .collect()
 }
 
 fn chosen(live: &Live) -> Chosen {
@@ -81,10 +93,9 @@ async fn the_whole_journey() {
         [StepStatus::Pass, StepStatus::Todo, StepStatus::Pass]
     );
 
-    let offered = chosen(&live)
-        .fixes
+    let offered = buttons(&live, Step::Perfetto)
         .into_iter()
-        .find(|fix| fix.action == FixAction::StartPerfetto)
+        .find(|fix| fix.action == Action::StartPerfetto)
         .unwrap()
         .changes
         .remove(0);
@@ -96,15 +107,13 @@ async fn the_whole_journey() {
         ),
         (TRACED, "".into(), "1".into())
     );
-    live.fix(&id(&live), FixAction::StartPerfetto)
-        .await
-        .unwrap();
+    live.fix(&id(&live), Action::StartPerfetto).await.unwrap();
     live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
     live.choose(Choice::WorkloadRuns(true)).unwrap();
     live.launch(&id(&live)).await.unwrap();
     live.fix(
         &id(&live),
-        FixAction::SetMode {
+        Action::SetMode {
             mode: Mode::Counters,
         },
     )
@@ -117,7 +126,10 @@ async fn the_whole_journey() {
     seconds(20).await;
     assert!(!chosen(&live).workload.needs_restart);
     assert_eq!(
-        (status(&live, Step::Capture), chosen(&live).open_changes),
+        (
+            status(&live, Step::Capture),
+            chosen(&live).open_changes.len()
+        ),
         (StepStatus::Pass, 2)
     );
     assert_eq!(
@@ -156,7 +168,7 @@ async fn outside_changes_show_within_two_seconds_on_their_step() {
     seconds(2).await;
     assert_eq!(chosen(&live).mode, Some(Mode::Cycles));
 
-    live.look_at(Focus::Step(Step::Workload));
+    live.look_at(Focus::Step(Step::Workload), true);
     seconds(5).await;
     phone.edit(|state| {
         state.install(Package::debuggable(NX_APP));
@@ -181,7 +193,7 @@ async fn polling_is_at_most_8_commands_a_second_and_none_while_hidden() {
     let live = open(&ada, Step::Connect).await;
     live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
     for step in STEPS {
-        live.look_at(Focus::Step(step));
+        live.look_at(Focus::Step(step), true);
         seconds(5).await;
         phone.clear_logs();
         seconds(60).await;
@@ -192,7 +204,7 @@ async fn polling_is_at_most_8_commands_a_second_and_none_while_hidden() {
         );
         assert_eq!(phone.writes(), []);
     }
-    live.set_visible(false);
+    live.look_at(Focus::Elsewhere, false);
     seconds(2).await;
     phone.clear_logs();
     seconds(600).await;
@@ -206,7 +218,7 @@ async fn the_bench_reads_each_handset_once_in_ten_seconds_and_a_dead_one_delays_
         nx_phone_with(|state| state.on("", Behaviour::Hang)).with_serial("DEAD"),
     ));
     let live = Live::start(Engine::clone(&ada));
-    live.look_at(Focus::Bench);
+    live.look_at(Focus::Bench, true);
     seconds(1).await;
     let verdicts = || {
         shown(&live)
@@ -242,7 +254,11 @@ async fn a_reply_about_the_last_app_is_dropped() {
     let mut findings = std::collections::BTreeSet::new();
     for _ in 0..100 {
         sleep(Duration::from_millis(100)).await;
-        let checks = shown(&live).steps.into_iter().flat_map(|view| view.checks);
+        let checks = shown(&live)
+            .steps
+            .into_iter()
+            .flat_map(|view| view.cards)
+            .map(|card| card.check);
         findings.extend(
             checks
                 .filter(|check| check.id == CheckId::App)
@@ -315,14 +331,14 @@ async fn a_reboot_is_announced_and_nothing_is_restored_unless_that_was_asked_for
     let (phone, ada) = nx_world();
     let start = phone.snapshot();
     let live = open(&ada, Step::Statistics).await;
-    live.fix(&id(&live), FixAction::Prepare).await.unwrap();
+    live.fix(&id(&live), Action::Prepare).await.unwrap();
     phone.reboot();
     seconds(20).await;
     assert!(chosen(&live).was_reset_by_reboot && phone.traced_running());
 
     phone.unplug();
     seconds(1).await;
-    let backup = shown(&live).absent.remove(0).id;
+    let backup = shown(&live).absent.remove(0).backup.unwrap().id;
     live.choose(Choice::RestoreOnReconnect {
         backup,
         is_wanted: true,
@@ -330,7 +346,7 @@ async fn a_reboot_is_announced_and_nothing_is_restored_unless_that_was_asked_for
     .unwrap();
     live.stop();
     let live = open(&ada, Step::Connect).await;
-    live.set_visible(false);
+    live.look_at(Focus::Elsewhere, false);
     phone.replug();
     seconds(5).await;
     assert_eq!(phone.snapshot(), start);
@@ -343,20 +359,22 @@ async fn a_reboot_is_announced_and_nothing_is_restored_unless_that_was_asked_for
 async fn a_failed_fix_stays_on_its_step_and_can_be_tried_again() {
     let (_, ada) = world(profiles::no_perfetto_phone());
     let live = open(&ada, Step::Perfetto).await;
-    live.fix(&id(&live), FixAction::StartPerfetto)
+    live.fix(&id(&live), Action::StartPerfetto)
         .await
         .unwrap_err();
     seconds(20).await;
     assert_eq!(
-        (status(&live, Step::Perfetto), chosen(&live).open_changes),
+        (
+            status(&live, Step::Perfetto),
+            chosen(&live).open_changes.len()
+        ),
         (StepStatus::Fail, 0)
     );
-    assert!(
-        chosen(&live)
-            .fixes
-            .iter()
-            .any(|fix| fix.action == FixAction::StartPerfetto)
-    );
+    let labels: Vec<_> = buttons(&live, Step::Perfetto)
+        .into_iter()
+        .map(|it| it.label)
+        .collect();
+    assert_eq!(labels, ["Make hardware counters the goal", "Try again"]);
 }
 
 #[tokio::test(start_paused = true)]
@@ -384,11 +402,11 @@ async fn restoring_on_reconnection_waits_for_android_and_for_a_capture() {
     phone.unplug();
     let live = open(&ada, Step::Connect).await;
     live.choose(Choice::RestoreOnReconnect {
-        backup: shown(&live).absent.remove(0).id,
+        backup: shown(&live).absent.remove(0).backup.unwrap().id,
         is_wanted: true,
     })
     .unwrap();
-    live.set_visible(false);
+    live.look_at(Focus::Elsewhere, false);
     phone.edit(|state| {
         state.on_next(
             1,
@@ -453,7 +471,7 @@ async fn an_app_that_crashed_is_not_ready_to_capture() {
     let live = open(&ada, Step::Capture).await;
     live.choose(Choice::Package(Some(profiles::CRASHING_APP.into())))
         .unwrap();
-    live.fix(&id(&live), FixAction::Prepare).await.unwrap();
+    live.fix(&id(&live), Action::Prepare).await.unwrap();
     seconds(5).await;
     assert_eq!(status(&live, Step::Capture), StepStatus::Pass);
     live.launch(&id(&live)).await.unwrap();
@@ -466,7 +484,7 @@ async fn a_report_made_before_the_gpu_answers_says_so_in_its_checks() {
     let (_, ada) = world(nx_phone_with(|state| {
         state.on("cmd gpu vkjson", Behaviour::Hang)
     }));
-    let report = open(&ada, Step::Gpu).await.reports().remove(0);
+    let report = open(&ada, Step::Gpu).await.report(&[]).handsets.remove(0);
     assert_eq!(
         (report.verdict, report.first_reason().unwrap().id),
         (Verdict::Unknown, CheckId::Gpu)
@@ -501,9 +519,27 @@ async fn a_helper_that_outlives_the_app_needs_no_restart() {
     live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
     seconds(10).await;
     let mode = Mode::Counters;
-    live.fix(&id(&live), FixAction::SetMode { mode })
+    live.fix(&id(&live), Action::SetMode { mode })
         .await
         .unwrap();
     seconds(10).await;
     assert!(!chosen(&live).workload.needs_restart);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rostered_handset_that_left_with_open_changes_has_one_row() {
+    let (phone, ada) = nx_world();
+    ada.prepare_only(nx()).await;
+    phone.unplug();
+    let file = ada.data().path().join("team.toml");
+    let roster = r#"handsets = [{ serial = "demo-nx-phone", name = "Top" }, { serial = "B2" }]"#;
+    std::fs::write(&file, roster).unwrap();
+    let live = open(&ada, Step::Connect).await;
+    live.choose_requirements(Some(file)).unwrap();
+    let rows = live.snapshot().absent;
+    let rows: Vec<_> = rows
+        .iter()
+        .map(|it| (&*it.name, it.backup.is_some()))
+        .collect();
+    assert_eq!(rows, [("Top", true), ("B2", false)]);
 }

@@ -39,7 +39,7 @@ async fn writers_on_many_computers_at_once_still_restore_the_true_original() {
                 .collect::<Vec<_>>(),
             []
         );
-        assert_eq!(ada.restore_only().await.restore_exit_code(), 0);
+        assert_eq!(ada.restore_only().await.restore_exit().code(), 0);
         assert_eq!(phone.snapshot(), start);
     }
 }
@@ -87,7 +87,7 @@ async fn a_handset_that_cannot_lock_goes_on_with_a_warning() {
         let start = phone.snapshot();
         let prepared = ada.prepare_only(nx()).await;
         assert_eq!(
-            prepared.exit_code(),
+            prepared.exit().code(),
             0,
             "{:?}",
             prepared.report.first_reason()

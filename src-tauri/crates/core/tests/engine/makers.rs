@@ -120,7 +120,7 @@ async fn color_oss_installer_is_answered_on_the_handset() {
     }))
     .await;
     assert_eq!(
-        (report.exit_code(), report.code.unwrap()),
+        (report.exit().code(), report.code.unwrap()),
         (1, "-99".into())
     );
     assert!(report.remedy.unwrap().contains("confirm on its screen"));
@@ -132,7 +132,7 @@ async fn an_install_with_warnings_is_installed_and_notes_them() {
         state.quirks.install_warnings = vec!["no profile".into()]
     }))
     .await;
-    assert_eq!(report.exit_code(), 0);
+    assert_eq!(report.exit().code(), 0);
     assert_eq!(report.package.unwrap().as_str(), "com.example.new");
     assert_eq!(report.notes, ["Android warns: \"no profile\""]);
 }

@@ -7,8 +7,9 @@ use std::{collections::BTreeMap, env, time::Duration};
 
 use fastrand::Rng;
 use nxready_core::{
-    checks::{Facts, Mode},
+    checks::Facts,
     journal::{OnConflict, Outcome},
+    mali::Mode,
     workflow::{self, KEEP_AWAKE, RestoreOptions, Wishes},
 };
 use nxready_sim::{Handset, Server, profiles};

@@ -1,8 +1,8 @@
 //! Runs that set back what they found, several at once on one handset.
 
 use nxready_core::{
-    checks::Mode::{self, Counters, Cycles},
     journal::Outcome,
+    mali::Mode::{self, Counters, Cycles},
     workflow::Wishes,
 };
 
@@ -53,7 +53,7 @@ async fn overlap(original: &str, is_traced_on: bool, modes: [Mode; 3], order: [u
     for (count, ending) in order.into_iter().enumerate() {
         let (computer, applied) = &runs[ending];
         let report = computer.set_back(&computer.only().await, applied).await;
-        assert_eq!(report.restore_exit_code(), 0, "{context}: {report:#?}");
+        assert_eq!(report.restore_exit().code(), 0, "{context}: {report:#?}");
         if let Some(newest) = order[count + 1..].iter().max() {
             assert!(phone.traced_running(), "{context}");
             assert_eq!(phone.prop(MODE), modes[*newest].to_string(), "{context}");
@@ -76,7 +76,7 @@ async fn a_run_that_was_killed_leaves_its_changes_to_a_restore() {
         outcomes(&report.changes),
         [(MODE, Outcome::Kept), (TRACED, Outcome::Kept)]
     );
-    assert_eq!(ada.other().restore_only().await.restore_exit_code(), 0);
+    assert_eq!(ada.other().restore_only().await.restore_exit().code(), 0);
     assert_eq!(phone.snapshot(), start);
 }
 
@@ -108,7 +108,7 @@ async fn preparing_many_spares_a_colleagues_values_unless_told_otherwise() {
         let prepared = bob
             .prepare(&bob.only().await, &Default::default(), sparing, is_dry_run)
             .await;
-        assert!(prepared.report.skipped && prepared.exit_code() == 1);
+        assert!(prepared.report.skipped && prepared.exit().code() == 1);
         assert!(
             prepared
                 .report
@@ -125,7 +125,7 @@ async fn preparing_many_spares_a_colleagues_values_unless_told_otherwise() {
         mode: Some(Cycles),
         ..sparing
     };
-    assert_eq!(bob.prepare_only(same).await.exit_code(), 0);
-    assert_eq!(ada.prepare_only(sparing).await.exit_code(), 0);
+    assert_eq!(bob.prepare_only(same).await.exit().code(), 0);
+    assert_eq!(ada.prepare_only(sparing).await.exit().code(), 0);
     assert_eq!(phone.prop(MODE), "2");
 }

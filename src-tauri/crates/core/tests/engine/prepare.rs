@@ -1,9 +1,10 @@
 //! What `prepare` writes, and what it leaves alone.
 
 use nxready_core::{
-    checks::{CheckId, Mode, Request, Status, Verdict},
+    checks::{CheckId, Request, Status, Verdict},
     journal::Outcome,
     mali::Goal,
+    mali::Mode,
     workflow::Wishes,
 };
 use nxready_sim::{
@@ -58,7 +59,7 @@ async fn a_dry_run_gives_the_plan_and_writes_nothing() {
         outcomes(&prepared.report.changes),
         [(TRACED, Outcome::Planned), (MODE, Outcome::Planned)]
     );
-    assert_eq!((prepared.exit_code(), phone.writes()), (0, vec![]));
+    assert_eq!((prepared.exit().code(), phone.writes()), (0, vec![]));
 }
 
 #[tokio::test(start_paused = true)]
@@ -66,7 +67,7 @@ async fn a_blocked_handset_is_left_alone_and_an_unknown_one_is_prepared() {
     let (phone, ada) = world(profiles::older_mali_phone());
     let blocked = ada.prepare_only(nx()).await;
     assert_eq!(
-        (blocked.exit_code(), blocked.may_go_on(), phone.writes()),
+        (blocked.exit().code(), blocked.may_go_on(), phone.writes()),
         (1, false, vec![])
     );
 
@@ -75,7 +76,7 @@ async fn a_blocked_handset_is_left_alone_and_an_unknown_one_is_prepared() {
     }));
     let unknown = ada.prepare_only(nx()).await;
     assert_eq!(
-        (unknown.exit_code(), unknown.may_go_on(), phone.prop(MODE)),
+        (unknown.exit().code(), unknown.may_go_on(), phone.prop(MODE)),
         (3, true, "2".into())
     );
 }
@@ -96,7 +97,7 @@ async fn assert_fails_and_is_undone(state: State, id: CheckId, cause: &str) {
     let prepared = ada.prepare_only(nx()).await;
     let check = check_of(&prepared.report, id);
     assert_eq!(
-        (check.status, prepared.exit_code(), prepared.may_go_on()),
+        (check.status, prepared.exit().code(), prepared.may_go_on()),
         (Status::Fail, 1, false)
     );
     assert!(
@@ -140,7 +141,7 @@ async fn each_android_versions_refusal_of_setprop_is_noticed() {
         }));
         let start = phone.snapshot();
         assert_eq!(
-            ada.set_mode("2").await.unwrap_err().kind.exit_code(),
+            ada.set_mode("2").await.unwrap_err().kind.exit().code(),
             1,
             "Android {version}"
         );
@@ -302,6 +303,6 @@ async fn a_traced_that_is_seen_running_only_once_has_not_started() {
         }
         Action::Proceed
     });
-    assert_eq!(ada.prepare_only(nx()).await.exit_code(), 1);
+    assert_eq!(ada.prepare_only(nx()).await.exit().code(), 1);
     assert_eq!(phone.snapshot(), start);
 }

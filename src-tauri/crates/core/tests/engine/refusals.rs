@@ -21,7 +21,7 @@ async fn a_service_that_would_not_start_blocks_until_a_restart() {
     let report = ada.check_only(&Request::default()).await;
     let check = check_of(&report, CheckId::Perfetto);
     assert_eq!(
-        (report.exit_code(), check.status, &check.finding),
+        (report.exit().code(), check.status, &check.finding),
         (1, Status::Fail, &error.message)
     );
     phone.reboot();
@@ -35,12 +35,12 @@ async fn a_refused_mode_blocks_until_a_retry_succeeds() {
     }));
     for _ in ["the first try", "a retry"] {
         phone.clear_logs();
-        assert_eq!(ada.prepare_only(nx()).await.exit_code(), 1);
+        assert_eq!(ada.prepare_only(nx()).await.exit().code(), 1);
         assert!(phone.commands().contains(&format!("setprop {MODE} 2")));
         assert_eq!(verdict(&ada).await, Verdict::Blocked);
     }
     phone.edit(|state| state.quirks.refused_props.clear());
-    assert_eq!(ada.prepare_only(nx()).await.exit_code(), 0);
+    assert_eq!(ada.prepare_only(nx()).await.exit().code(), 0);
     ada.restore_only().await;
     assert_eq!(verdict(&ada).await, Verdict::Preparable);
 }
@@ -57,11 +57,12 @@ async fn refused_settings_are_tested_again_by_any_prepare() {
             ..nx()
         })
         .await
-        .exit_code(),
+        .exit()
+        .code(),
         1
     );
     assert_eq!(verdict(&ada).await, Verdict::Blocked);
-    assert_eq!(ada.prepare_only(nx()).await.exit_code(), 0);
+    assert_eq!(ada.prepare_only(nx()).await.exit().code(), 0);
     assert_eq!(verdict(&ada).await, Verdict::Ready);
 }
 

@@ -8,7 +8,8 @@ use nxready_core::{
     android::install::Failure,
     checks::{
         Check, CheckId, Request, Status, Target,
-        connection::{self, AdbProgram},
+        adb::{self, Adb, AdbProgram},
+        connection,
         install::advise,
     },
     host::HostSystem,
@@ -41,7 +42,7 @@ impl Page {
         if let Some(remedy) = &check.remedy {
             self.add(
                 case,
-                &format!("{:?} {:?}", check.id, check.status),
+                &format!("{} {:?}", check.code, check.status),
                 &check.finding,
                 remedy,
             );
@@ -79,7 +80,7 @@ fn connecting() {
     for system in HostSystem::ALL {
         page.error(
             &format!("no adb, {system:?}"),
-            &connection::no_adb("tcp:127.0.0.1:5037", system),
+            &adb::no_adb("tcp:127.0.0.1:5037", system),
         );
         page.error(
             &format!("no handset, {system:?}"),
@@ -88,7 +89,13 @@ fn connecting() {
         for program in [AdbProgram::OffPath("tools/adb".into()), AdbProgram::Missing] {
             page.check(
                 &format!("{program:?}, {system:?}"),
-                &connection::adb(Ok("tcp:127.0.0.1:5037"), &program, system),
+                &adb::judge(
+                    &Adb {
+                        server: Ok("tcp:127.0.0.1:5037".into()),
+                        program,
+                    },
+                    system,
+                ),
             );
         }
         for line in states
@@ -96,7 +103,7 @@ fn connecting() {
             .iter()
             .chain([&"192.0.2.7:5555 offline".to_owned()])
         {
-            let check = connection::connection(&parse_devices(line)[0], None, system);
+            let check = connection::judge(&parse_devices(line)[0], None, system);
             assert!(check.status > Status::Todo, "{line}");
             page.check(&format!("{line}, {system:?}"), &check);
         }

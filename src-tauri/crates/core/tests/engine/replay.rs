@@ -9,11 +9,12 @@ use std::{
 
 use futures_util::future::join_all;
 use nxready_core::{
-    ErrorKind,
+    Action, ErrorKind,
     bundle::{self, Options},
+    checks::Step,
     checks::{CheckId, Request, Status, Verdict},
     journal::Author,
-    live::{Choice, FixAction, Focus, Live, Step},
+    live::{Choice, Focus, Live},
     mali::Goal,
     replay::Replay,
     workflow::{DEFAULT_TIMEOUT, Engine, HandsetReport, Wishes},
@@ -76,7 +77,11 @@ async fn check_all(engine: &Engine, request: &Request) -> Vec<HandsetReport> {
     let each = join_all(engine.each_handset().await.unwrap()).await;
     let checks = each.iter().flatten().map(|it| engine.check(it, request));
     let mut reports = join_all(checks).await;
-    reports.extend(engine.absentees(request, &engine.rows().await.unwrap(), &reports));
+    reports.extend(
+        engine
+            .absent()
+            .of_roster(request, &engine.rows().await.unwrap(), &reports),
+    );
     reports
 }
 
@@ -338,7 +343,7 @@ async fn the_wizard_opens_a_replay_as_it_was_and_changes_nothing() {
     };
     let bundle = Bundle::of(&computer, &request).await;
     let live = Live::start(replaying(&bundle.path));
-    live.look_at(Focus::Step(Step::Workload));
+    live.look_at(Focus::Step(Step::Workload), true);
     sleep(Duration::from_secs(30)).await;
 
     let (snapshot, id) = (live.snapshot(), "SERIAL1");
@@ -366,13 +371,14 @@ async fn the_wizard_opens_a_replay_as_it_was_and_changes_nothing() {
         );
     }
     for refused in [
-        live.fix(id, FixAction::Prepare).await.err(),
+        live.fix(id, Action::Prepare).await.err(),
         live.restore(id, Default::default()).await.err(),
         live.launch(id).await.err(),
-        live.rehearse(id, false, Duration::from_secs(1), drop)
+        live.measuring()
+            .rehearse(id, false, Duration::from_secs(1), drop)
             .await
             .err(),
-        live.monitor(id, |_, _| {}).await.err(),
+        live.measuring().monitor(id, |_, _| {}).await.err(),
     ] {
         assert!(refused.unwrap().message.contains("read-only replay"));
     }

@@ -14,9 +14,9 @@ async fn every_prior_mode_comes_back() {
     for prior in ["", "0", "1", "2"] {
         let (phone, ada) = world(nx_phone_with(|state| state.set_prop(MODE, prior)));
         let start = phone.snapshot();
-        assert_eq!(ada.prepare_only(nx()).await.exit_code(), 0);
+        assert_eq!(ada.prepare_only(nx()).await.exit().code(), 0);
         assert!(phone.prop(MODE) == "2" && phone.traced_running());
-        assert_eq!(ada.restore_only().await.restore_exit_code(), 0);
+        assert_eq!(ada.restore_only().await.restore_exit().code(), 0);
         assert_eq!(phone.snapshot(), start);
     }
 }
@@ -178,7 +178,8 @@ async fn awkward_values_come_back_byte_for_byte_on_awkward_handsets() {
                     ..nx()
                 })
                 .await
-                .exit_code(),
+                .exit()
+                .code(),
                 0,
                 "{value:?}"
             );
@@ -224,7 +225,7 @@ async fn a_second_prepare_and_a_second_restore_write_nothing() {
     ada.prepare_only(wishes).await;
     phone.clear_logs();
     assert_eq!(
-        (ada.prepare_only(wishes).await.exit_code(), phone.writes()),
+        (ada.prepare_only(wishes).await.exit().code(), phone.writes()),
         (0, vec![])
     );
     ada.restore_only().await;
@@ -271,18 +272,18 @@ async fn an_absent_handset_is_listed_until_it_is_forgotten_and_its_own_journal_s
     let start = phone.snapshot();
     ada.prepare_only(nx()).await;
     assert_eq!(
-        ada.absent_handsets(&[ada.changes_only().await]).unwrap(),
+        ada.absent().besides(&[ada.changes_only().await]).unwrap(),
         []
     );
     phone.unplug();
-    let absent = ada.absent_handsets(&[]).unwrap().remove(0);
+    let absent = ada.absent().besides(&[]).unwrap().remove(0);
     assert_eq!(
         (absent.connected, outcomes(&absent.changes)),
         (false, vec![(MODE, Open), (TRACED, Open)])
     );
 
-    ada.forget_absent(absent);
-    assert!(ada.absent_handsets(&[]).unwrap().is_empty() && ada.files_in("set-aside").len() == 1);
+    ada.absent().forget(absent);
+    assert!(ada.absent().besides(&[]).unwrap().is_empty() && ada.files_in("set-aside").len() == 1);
     phone.replug();
     ada.restore_only().await;
     assert_eq!(phone.snapshot(), start);
@@ -320,10 +321,10 @@ async fn a_handset_that_no_longer_trusts_us_shows_its_backup_and_is_not_absent()
     phone.reboot();
     for report in [ada.changes_only().await, ada.restore_only().await] {
         assert_eq!(
-            (outcomes(&report.changes), report.exit_code()),
+            (outcomes(&report.changes), report.exit().code()),
             (vec![(MODE, Open)], 3)
         );
-        assert_eq!(ada.absent_handsets(&[report]).unwrap(), []);
+        assert_eq!(ada.absent().besides(&[report]).unwrap(), []);
     }
     let forgotten = ada.forget(&ada.only().await).await;
     assert_eq!((forgotten.error, ada.backup_files()), (None, vec![]));

@@ -11,8 +11,9 @@ use std::{
 };
 
 use nxready_core::{
-    checks::{Mode, Request},
+    checks::Request,
     journal::{Disk, Term},
+    mali::Mode,
     workflow::{self, Engine, Rehearsal, RestoreOptions, Wishes},
 };
 use nxready_sim::{Action, Handset, Refusal, Server, State, Traced, profiles};
@@ -175,7 +176,7 @@ pub async fn sweep(
             for (phone, computer) in [(phone, computer), elsewhere] {
                 let report = computer.restore_only().await;
                 assert_eq!(
-                    report.restore_exit_code(),
+                    report.restore_exit().code(),
                     0,
                     "{context}: {:?} {:?}",
                     report.error,
@@ -191,7 +192,7 @@ pub async fn sweep(
 async fn nothing(_: &Computer) {}
 
 async fn prepared(computer: &Computer) {
-    assert_eq!(computer.prepare_only(nx()).await.exit_code(), 0);
+    assert_eq!(computer.prepare_only(nx()).await.exit().code(), 0);
 }
 
 fn everything() -> Wishes {
@@ -290,7 +291,7 @@ async fn two_wrapped_commands_that_overlap() {
 #[tokio::test(start_paused = true)]
 async fn a_restore() {
     let prelude = async |computer: &Computer| {
-        assert_eq!(computer.prepare_only(everything()).await.exit_code(), 0)
+        assert_eq!(computer.prepare_only(everything()).await.exit().code(), 0)
     };
     sweep(untidy_phone(), prelude, restore).await;
 }

@@ -47,17 +47,17 @@ async fn nothing_done_to_a_twin_costs_a_handset_its_backup() {
                 "{deed}"
             );
             assert_eq!(
-                ada.absent_handsets(&[]).unwrap().len(),
+                ada.absent().besides(&[]).unwrap().len(),
                 1,
                 "{deed}: it is awake again"
             );
-            assert_eq!(ada.settle(OnConflict::Force).await.restore_exit_code(), 0);
+            assert_eq!(ada.settle(OnConflict::Force).await.restore_exit().code(), 0);
             assert_eq!(
                 (own.prop(TRACED), own.prop(MODE)),
                 ("".into(), "".into()),
                 "{deed}"
             );
-            assert_eq!(ada.absent_handsets(&[]).unwrap(), [], "{deed}");
+            assert_eq!(ada.absent().besides(&[]).unwrap(), [], "{deed}");
         }
     }
 }
@@ -72,7 +72,7 @@ async fn a_handset_restarted_and_restored_elsewhere_stays_clean() {
         phone.set_prop(TRACED, value);
         assert_eq!(ada.changes_only().await.changes, []);
         assert_eq!(ada.restore_only().await.changes, []);
-        assert_eq!(ada.absent_handsets(&[]).unwrap(), []);
+        assert_eq!(ada.absent().besides(&[]).unwrap(), []);
         phone.reboot();
     }
 }

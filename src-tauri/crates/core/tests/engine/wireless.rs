@@ -28,9 +28,13 @@ fn showing_a_code() -> Computer {
 #[tokio::test(start_paused = true)]
 async fn a_discovered_handset_pairs_by_code_and_is_then_connected() {
     let ada = showing_a_code();
-    let found = ada.discover().await.unwrap();
+    let found = ada.wireless().discover().await.unwrap();
     let pairing = found.iter().find(|found| found.is_pairing).unwrap();
-    let report = ada.pair(&pairing.address, " 123 456 ").await.unwrap();
+    let report = ada
+        .wireless()
+        .pair(&pairing.address, " 123 456 ")
+        .await
+        .unwrap();
     assert_eq!((report.connected, report.address.as_str()), (true, CONNECT));
     assert_eq!(
         ada.only().await.identity().await.unwrap().model,
@@ -43,20 +47,22 @@ async fn without_discovery_pairing_works_and_explains_the_other_port() {
     let ada = showing_a_code();
     ada.server.configure(|options| options.mdns = false);
     assert!(
-        ada.discover()
+        ada.wireless()
+            .discover()
             .await
             .unwrap_err()
             .remedy
             .contains("pair with a code")
     );
     assert!(
-        ada.connect(CONNECT)
+        ada.wireless()
+            .connect(CONNECT)
             .await
             .unwrap_err()
             .remedy
             .contains("Pair with the handset first")
     );
-    let report = ada.pair(PAIR, "123456").await.unwrap();
+    let report = ada.wireless().pair(PAIR, "123456").await.unwrap();
     assert!(
         !report.connected
             && report
@@ -65,13 +71,14 @@ async fn without_discovery_pairing_works_and_explains_the_other_port() {
                 .contains("not the one beside the pairing code")
     );
     assert!(
-        ada.connect(PAIR)
+        ada.wireless()
+            .connect(PAIR)
             .await
             .unwrap_err()
             .remedy
             .contains("not the one beside the pairing code")
     );
-    assert!(ada.connect(CONNECT).await.unwrap().connected);
+    assert!(ada.wireless().connect(CONNECT).await.unwrap().connected);
 }
 
 #[tokio::test(start_paused = true)]
@@ -83,7 +90,7 @@ async fn each_servers_way_of_failing_is_understood() {
     ] {
         let ada = showing_a_code();
         ada.server.configure(|options| options.pairing = support);
-        let error = ada.pair(PAIR, "000000").await.unwrap_err();
+        let error = ada.wireless().pair(PAIR, "000000").await.unwrap_err();
         assert!(error.message.contains(cause), "{support:?}: {error}");
     }
 }
@@ -94,7 +101,7 @@ async fn a_qr_code_pairs_with_the_handset_that_scanned_it_and_no_other() {
     let qr = QrPairing::new().unwrap();
     assert_ne!(qr.password, QrPairing::new().unwrap().password);
     assert_eq!(
-        ada.pair_by_qr(&qr).await.unwrap_err().kind,
+        ada.wireless().pair_by_qr(&qr).await.unwrap_err().kind,
         ErrorKind::Timeout
     );
 
@@ -103,7 +110,12 @@ async fn a_qr_code_pairs_with_the_handset_that_scanned_it_and_no_other() {
         tokio::time::sleep(Duration::from_secs(20)).await;
         offer(&ada.server, &qr.password, Some(&qr.name));
     };
-    assert!(tokio::join!(ada.pair_by_qr(&qr), scan).0.unwrap().connected);
+    assert!(
+        tokio::join!(ada.wireless().pair_by_qr(&qr), scan)
+            .0
+            .unwrap()
+            .connected
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -119,13 +131,17 @@ async fn bad_addresses_and_codes_never_reach_the_server() {
         (PAIR, "12345:"),
     ] {
         assert_eq!(
-            ada.pair(address, code).await.unwrap_err().kind,
+            ada.wireless().pair(address, code).await.unwrap_err().kind,
             ErrorKind::BadInput,
             "{address} {code}"
         );
     }
     assert_eq!(
-        ada.connect("[2001:db8::7]").await.unwrap_err().kind,
+        ada.wireless()
+            .connect("[2001:db8::7]")
+            .await
+            .unwrap_err()
+            .kind,
         ErrorKind::NoServer
     );
 }
@@ -141,11 +157,17 @@ async fn pairing_leaves_one_row_however_late_the_server_connects() {
             tokio::time::sleep(Duration::from_secs(seconds)).await;
             hold(&ada.server, true);
         };
-        let report = tokio::join!(ada.pair(PAIR, "123456"), release).0.unwrap();
+        let report = tokio::join!(ada.wireless().pair(PAIR, "123456"), release)
+            .0
+            .unwrap();
         let rows = ada.rows().await.unwrap();
         assert_eq!((report.connected, rows.len()), (true, 1));
         assert_eq!(report.serial.unwrap(), rows[0].serial);
-        assert_eq!(ada.discover().await.unwrap(), [], "it is not offered again");
+        assert_eq!(
+            ada.wireless().discover().await.unwrap(),
+            [],
+            "it is not offered again"
+        );
     }
 }
 
@@ -153,7 +175,7 @@ async fn pairing_leaves_one_row_however_late_the_server_connects() {
 async fn where_the_server_does_not_connect_by_itself_we_do() {
     let ada = showing_a_code();
     ada.server.connect_by_itself(false);
-    assert!(ada.pair(PAIR, "123456").await.unwrap().connected);
+    assert!(ada.wireless().pair(PAIR, "123456").await.unwrap().connected);
     let rows = ada.rows().await.unwrap();
     assert_eq!((rows.len(), rows[0].serial.as_str()), (1, CONNECT));
 }
@@ -162,13 +184,13 @@ async fn where_the_server_does_not_connect_by_itself_we_do() {
 async fn a_port_with_no_host_is_waited_for_and_never_offered_or_dialled() {
     let ada = showing_a_code();
     ada.server.resolve_hosts(false);
-    assert_eq!(ada.discover().await.unwrap(), []);
-    let report = ada.pair(PAIR, "123456").await.unwrap();
+    assert_eq!(ada.wireless().discover().await.unwrap(), []);
+    let report = ada.wireless().pair(PAIR, "123456").await.unwrap();
     assert!(!report.connected && report.remedy.is_some());
 
     let qr = QrPairing::new().unwrap();
     offer(&ada.server, &qr.password, Some(&qr.name));
-    let error = ada.pair_by_qr(&qr).await.unwrap_err();
+    let error = ada.wireless().pair_by_qr(&qr).await.unwrap_err();
     assert!(
         error.message.contains("did not learn its address"),
         "{error}"
@@ -179,7 +201,7 @@ async fn a_port_with_no_host_is_waited_for_and_never_offered_or_dialled() {
         ada.server.resolve_hosts(true);
     };
     assert!(
-        tokio::join!(ada.pair_by_qr(&qr), resolve)
+        tokio::join!(ada.wireless().pair_by_qr(&qr), resolve)
             .0
             .unwrap()
             .connected

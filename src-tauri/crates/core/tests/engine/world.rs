@@ -10,10 +10,11 @@ use std::{
 use jiff::Timestamp;
 use nxready_core::{
     Result,
-    checks::{Check, CheckId, Mode, Request, Target},
+    checks::{Check, CheckId, Request, Target},
     host::DataFolder,
     journal::{Author, Change, Clock, Disk, OnConflict, Outcome, Term},
     mali::Goal,
+    mali::Mode,
     workflow::{
         self, ChangesReport, DEFAULT_TIMEOUT, Engine, HandsetReport, Prepared, RestoreOptions,
         Wishes,
@@ -157,7 +158,7 @@ impl Computer {
     }
 
     pub async fn set_mode(&self, mode: &str) -> Result<()> {
-        self.statistics(&self.only().await, Some(mode.parse()?))
+        self.statistics(&self.only().await, Some(mode.parse().unwrap()))
             .await
             .map(drop)
     }

@@ -328,7 +328,7 @@ async fn an_app_that_never_appears_has_no_figures_and_one_that_is_missing_is_ref
         (
             measured.summary.frames,
             measured.summary.fps,
-            measured.exit_code()
+            measured.exit().code()
         ),
         (None, None, 3)
     );
@@ -357,7 +357,7 @@ async fn unplugging_or_a_dead_service_ends_the_run_and_keeps_what_was_measured()
         })
         .await;
         assert_eq!(
-            (measured.summary.frames, measured.exit_code()),
+            (measured.summary.frames, measured.exit().code()),
             (Some(240), 3)
         );
         assert_eq!(measured.interruption.unwrap().kind, kind);
@@ -390,7 +390,7 @@ async fn with_no_frame_ever_listed_there_is_no_rate_live_saved_or_compared() {
             (summary.fps, summary.frames, summary.pace),
             (None, None, Pace::Unreported)
         );
-        assert!(names_both_causes(&summary.finding) && measured.exit_code() == 3);
+        assert!(names_both_causes(&summary.finding) && measured.exit().code() == 3);
 
         let path = desk.folder.path().join("run.csv");
         measured.run.save(&path).unwrap();
@@ -412,7 +412,10 @@ async fn once_a_frame_is_listed_the_seconds_without_one_have_a_rate_of_0() {
     })
     .await;
     assert_eq!(rates(&measured)[..3], [Some(0.0); 3]);
-    assert_eq!((rates(&measured)[5], measured.exit_code()), (Some(60.0), 0));
+    assert_eq!(
+        (rates(&measured)[5], measured.exit().code()),
+        (Some(60.0), 0)
+    );
 }
 
 #[tokio::test(start_paused = true)]

@@ -2,8 +2,9 @@ use std::{fs, path::Path, time::Duration};
 
 use nxready_core::{
     ErrorKind, Result,
-    checks::{Mode, Request, Status},
+    checks::{Request, Status},
     mali::Goal,
+    mali::Mode,
     trace::Decoder,
     workflow::{
         Rehearsal,
@@ -80,7 +81,7 @@ async fn an_app_that_ran_before_the_producer_was_on_is_restarted_and_its_events_
         (
             report.outcome,
             report.render_stage_events,
-            report.exit_code()
+            report.exit().code()
         ),
         (Events, Some(1080), 0)
     );
@@ -230,7 +231,11 @@ async fn each_broken_link_is_named() {
         let path = desk.folder.path().join("trace.pftrace");
         let report = rehearse(&desk, &saved_to(&path)).await;
         let said = format!("{} {}", report.finding, report.remedy.as_ref().unwrap());
-        assert_eq!((report.outcome, report.exit_code()), (outcome, 1), "{said}");
+        assert_eq!(
+            (report.outcome, report.exit().code()),
+            (outcome, 1),
+            "{said}"
+        );
         assert!(said.contains(words), "{said}");
         let last = report.links.last().unwrap();
         assert_eq!((last.stage, last.status), (stage, Status::Fail));
@@ -248,7 +253,7 @@ async fn each_broken_link_is_named() {
 
 #[tokio::test(start_paused = true)]
 async fn with_no_app_missing_will_not_start_and_works_are_told_apart() {
-    let cases: [(Change, RehearsalOutcome, u8); 4] = [
+    let cases: [(Change, RehearsalOutcome, i32); 4] = [
         (|_| {}, ServiceWorks, 0),
         (State::remove_perfetto, NoPerfetto, 1),
         (|state| state.traced = Traced::KeepsCrashing, ServiceDown, 1),
@@ -264,7 +269,7 @@ async fn with_no_app_missing_will_not_start_and_works_are_told_apart() {
         assert_eq!(
             (
                 report.outcome,
-                report.exit_code(),
+                report.exit().code(),
                 report.render_stage_events
             ),
             (outcome, exit, None)

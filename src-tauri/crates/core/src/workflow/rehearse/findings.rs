@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use super::RehearsalOutcome::{self, *};
 use crate::{
-    Error, ErrorKind,
+    Action, Error, ErrorKind, Remedy,
     android::{
         PackageName,
         perfetto::{Failure, RENDER_STAGES},
     },
     journal::Change,
+    mali::Goal,
+    remedy,
     text::list,
     trace::BadTrace,
 };
@@ -18,20 +20,35 @@ const UNLOCK: &str =
     "The screen is off or locked, so the app draws nothing. Unlock the handset and rehearse again.";
 const RESTART: &str =
     "Restart the handset and rehearse again. Hardware counters work without Perfetto.";
-const RESTORE: &str = "Restore the handset's settings afterwards (`nxready restore`).";
 
-pub const OFF_AGAIN: &str = "The Perfetto service was off before the rehearsal and is off again, so a capture now would be empty. Start it first (`nxready prepare --for timeline`).";
+fn restore() -> Remedy {
+    remedy![
+        "Restore the handset's settings afterwards",
+        Action::Restore,
+        "."
+    ]
+}
+
+pub fn off_again() -> Remedy {
+    remedy![
+        "The Perfetto service was off before the rehearsal and is off again, so a capture now would be empty. Start it first",
+        Action::PrepareFor {
+            goal: Goal::Timeline
+        },
+        "."
+    ]
+}
 
 pub struct Ending {
     pub outcome: RehearsalOutcome,
     pub finding: String,
-    pub remedy: Option<String>,
+    pub remedy: Option<Remedy>,
 }
 
 fn broken(
     outcome: RehearsalOutcome,
     finding: impl Into<String>,
-    remedy: impl Into<String>,
+    remedy: impl Into<Remedy>,
 ) -> Ending {
     Ending {
         outcome,
@@ -107,7 +124,7 @@ pub fn producer_refused(refusal: Error) -> Ending {
     )
 }
 
-pub fn app_ended(finding: String, remedy: String) -> Ending {
+pub fn app_ended(finding: String, remedy: Remedy) -> Ending {
     broken(
         NoSource,
         format!("{finding} The data source lives inside the app, so there was none."),
@@ -186,13 +203,9 @@ pub fn no_events(is_source_known: bool, is_hidden: bool, has_app_ended: bool) ->
         }
     };
     let remedy = match (has_app_ended, is_hidden) {
-        (true, _) => {
-            "The app ended during the trace. Launch it (`nxready launch`) to see why, then rehearse again."
-        }
-        (false, true) => UNLOCK,
-        (false, false) => {
-            "If the app was still loading, rehearse for longer. If it was drawing, Streamline's timeline will be empty too: update the system, or capture hardware counters instead."
-        }
+        (true, _) => remedy!["The app ended during the trace. Launch it", Action::Launch, " to see why, then rehearse again."],
+        (false, true) => UNLOCK.into(),
+        (false, false) => "If the app was still loading, rehearse for longer. If it was drawing, Streamline's timeline will be empty too: update the system, or capture hardware counters instead.".into(),
     };
     broken(NoEvents, finding, remedy)
 }
@@ -201,13 +214,17 @@ pub fn capture_running() -> Error {
     Error::new(
         ErrorKind::Busy,
         "Streamline's gatord is running, and a rehearsal would spoil its capture.",
-        "End the capture, then rehearse. If no capture is running, stop the leftover gatord (`nxready restore --stop-gatord`).",
+        remedy![
+            "End the capture, then rehearse. If no capture is running, stop the leftover gatord",
+            Action::StopGatord,
+            "."
+        ],
     )
 }
 
 pub fn in_doubt(error: Error) -> Error {
     Error {
-        remedy: format!("{} {RESTORE}", error.remedy),
+        remedy: error.remedy + " " + restore(),
         ..error
     }
 }
@@ -218,6 +235,6 @@ pub fn left_open(changes: &[Change]) -> Error {
     Error::new(
         ErrorKind::Refused,
         format!("The rehearsal could not set back {}.", list(&names)),
-        RESTORE,
+        restore(),
     )
 }

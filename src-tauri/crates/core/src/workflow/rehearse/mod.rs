@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::findings::Ending;
 pub use self::report::{RehearsalLink, RehearsalOutcome, RehearsalReport, RehearsalStage};
-use super::{Engine, Handset, Plan, read::read_workload};
+use super::{Engine, Handset, Plan};
 use crate::{
     Error, ErrorKind, Result,
     android::{
@@ -27,7 +27,7 @@ use crate::{
         screen::{self, Screen},
         traced,
     },
-    checks::{Target, graphics, workload},
+    checks::{Case, Check, CheckId, Target, app, gpu},
     host,
     journal::{Applied, Setting, Term},
     mali::Goal,
@@ -94,12 +94,10 @@ impl Engine {
                     .iter()
                     .any(|it| it.setting == Setting::Traced && it.is_write());
                 if has_started_it && ending.remedy.is_none() && left_open.is_none() {
-                    report.warnings.push(findings::OFF_AGAIN.into());
+                    report.warnings.push(findings::off_again());
                 }
                 report.end(ending);
-                report
-                    .warnings
-                    .extend(left_open.map(|open| format!("{} {}", open.message, open.remedy)));
+                report.warnings.extend(left_open.map(Error::into_remedy));
                 report.changes = undone.changes;
                 report.evidence.extend(device.take_evidence());
                 Ok(Some(report))
@@ -109,7 +107,7 @@ impl Engine {
             (Halt::Failed(error), Some(open)) => Err(Error::new(
                 error.kind,
                 format!("{error} {open}"),
-                format!("{} {}", error.remedy, open.remedy),
+                error.remedy + " " + open.remedy,
             )),
         }
     }
@@ -191,7 +189,9 @@ impl Rehearsing<'_> {
         let is_source_known = sources.is_some();
         match sources {
             Some(Offer::Nothing) => {}
-            Some(Offer::Suffixed(names)) => self.report.warnings.push(findings::suffixed(&names)),
+            Some(Offer::Suffixed(names)) => {
+                self.report.warnings.push(findings::suffixed(&names).into())
+            }
             Some(Offer::RenderStages) | None => self.report.sources = vec![RENDER_STAGES.into()],
         }
         let contents = self.unless_cancelled(self.record(file)).await?;
@@ -229,21 +229,29 @@ impl Rehearsing<'_> {
         let Some(app) = &self.rehearsal.app else {
             return Ok(());
         };
-        let device = self.device.recorded();
         let (found, gpu) = tokio::join!(
-            read_workload(&device, app),
+            self.engine.read_app(self.handset, app),
             self.engine.probe_gpu(self.handset)
         );
-        found.run_as.value.clone()?;
+        let (row, (facts, request)) = (self.handset.row(), &found);
+        facts.required(&app::ACCESS)?;
         // Other makers' drivers send render stages too, which would prove nothing of Streamline's.
         let other_maker = gpu
             .ok()
             .filter(|gpu| gpu.known().is_some_and(|it| it.graphics.is_other_maker()));
-        let mut checks = other_maker
-            .map(|gpu| graphics::gpu(&gpu, Goal::Timeline))
-            .into_iter()
-            .chain([workload::app(&found, app), workload::activity(&found, app)]);
-        checks.try_for_each(|check| check.require())
+        let gpu = other_maker.map(|gpu| gpu::judge(&gpu, Goal::Timeline));
+        let of_app = [CheckId::App, CheckId::Activity].map(|id| {
+            id.evaluate(Case {
+                row,
+                facts,
+                request,
+            })
+        });
+        [gpu]
+            .iter()
+            .chain(&of_app)
+            .flatten()
+            .try_for_each(Check::require)
     }
 
     /// A refusal breaks a link, as `broken` words it. Any other failure says nothing of the links.

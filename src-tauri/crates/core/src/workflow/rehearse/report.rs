@@ -3,22 +3,22 @@
 use std::{path::PathBuf, time::Duration};
 
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
 use super::findings::Ending;
 use crate::{
-    ErrorKind,
+    Exit, Remedy,
     android::Evidence,
     checks::Status,
     journal::Change,
     trace::{Contents, GpuTimeline},
 };
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct RehearsalReport {
     pub outcome: RehearsalOutcome,
     pub finding: String,
-    pub remedy: Option<String>,
+    pub remedy: Option<Remedy>,
     /// What a success does not prove. Null after a failure.
     pub limits: Option<String>,
     /// The links that were reached, in order. Only the last can have failed.
@@ -33,11 +33,11 @@ pub struct RehearsalReport {
     pub crash_log: Option<String>,
     /// What the rehearsal changed, and how setting it back went.
     pub changes: Vec<Change>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Remedy>,
     pub evidence: Vec<Evidence>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "kebab-case")]
 pub enum RehearsalOutcome {
     Events,
@@ -50,7 +50,7 @@ pub enum RehearsalOutcome {
     NoEvents,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum RehearsalStage {
     Service,
@@ -61,7 +61,7 @@ pub enum RehearsalStage {
     Undo,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct RehearsalLink {
     pub stage: RehearsalStage,
     pub title: String,
@@ -110,17 +110,13 @@ impl RehearsalReport {
         }
     }
 
-    pub fn exit_code(&self) -> u8 {
+    pub fn exit(&self) -> Exit {
         let works = matches!(
             self.outcome,
             RehearsalOutcome::Events | RehearsalOutcome::ServiceWorks
         );
         let is_undone = self.changes.iter().all(|change| !change.outcome.is_open());
-        if works && is_undone {
-            0
-        } else {
-            ErrorKind::Blocked.exit_code()
-        }
+        Exit::done_if(works && is_undone)
     }
 
     pub(super) fn pass(&mut self, stage: RehearsalStage, finding: impl Into<String>) {

@@ -7,11 +7,11 @@ use std::time::Duration;
 use nxready_adb::{ConnectOutcome, DeviceRow, DeviceState, MdnsService, PairOutcome, ServiceKind};
 use qrcode::{Color, QrCode};
 use serde::Serialize;
+use specta::Type;
 use tokio::time::{Instant, sleep};
-use ts_rs::TS;
 
 use super::Engine;
-use crate::{Error, ErrorKind, Result};
+use crate::{Action, Error, ErrorKind, Remedy, Result, remedy};
 
 const SCAN_PATIENCE: Duration = Duration::from_secs(180);
 /// From the announcement of a scan until the server knows the handset's address.
@@ -24,7 +24,7 @@ const DISCOVERY_POLL: Duration = Duration::from_millis(500);
 
 const TWO_PORTS: &str = "The port for connecting is the one on the Wireless debugging page itself, not the one beside the pairing code.";
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct WirelessReport {
     pub address: String,
     /// Whether adb now has a connection.
@@ -33,11 +33,11 @@ pub struct WirelessReport {
     pub serial: Option<String>,
     pub finding: String,
     /// The next step, if there is one.
-    pub remedy: Option<String>,
+    pub remedy: Option<Remedy>,
 }
 
 /// A handset that advertises itself on the network.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct Discovered {
     pub name: String,
     pub address: String,
@@ -46,7 +46,7 @@ pub struct Discovered {
 }
 
 /// A secret for one pairing, and the QR code that carries it to the handset.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct QrPairing {
     #[serde(skip)]
     pub name: String,
@@ -92,15 +92,26 @@ impl QrPairing {
     }
 }
 
+/// Pairing and connecting over Wi-Fi.
+#[derive(Clone, Copy)]
+pub struct Wireless<'a>(&'a Engine);
+
 impl Engine {
+    pub fn wireless(&self) -> Wireless<'_> {
+        Wireless(self)
+    }
+}
+
+impl Wireless<'_> {
     /// The handsets that can be paired with, or connected to and are not connected yet.
-    pub async fn discover(&self) -> Result<Vec<Discovered>> {
+    pub async fn discover(self) -> Result<Vec<Discovered>> {
         let services = self.services().await?;
         let rows = self
+            .0
             .client()
             .devices()
             .await
-            .map_err(|error| self.server_error(&error))?;
+            .map_err(|error| self.0.host().server_error(&error))?;
         let found = |service: MdnsService| {
             let is_pairing = service.kind == ServiceKind::Pairing;
             let is_connected =
@@ -115,14 +126,14 @@ impl Engine {
     }
 
     /// Pairs with the six digits that the handset shows. They may follow the address instead.
-    pub async fn pair(&self, address: &str, code: &str) -> Result<WirelessReport> {
+    pub async fn pair(self, address: &str, code: &str) -> Result<WirelessReport> {
         let (address, digits) = pasted::to_pair(address, code)?;
-        self.ensure_server().await?;
+        self.0.host().ensure_server().await?;
         self.pair_with(address, &digits).await
     }
 
     /// Waits for a handset to scan the code, then pairs with it.
-    pub async fn pair_by_qr(&self, qr: &QrPairing) -> Result<WirelessReport> {
+    pub async fn pair_by_qr(self, qr: &QrPairing) -> Result<WirelessReport> {
         let mut deadline = Instant::now() + SCAN_PATIENCE;
         let mut was_scanned = false;
         while Instant::now() < deadline {
@@ -156,10 +167,10 @@ impl Engine {
         ))
     }
 
-    pub async fn connect(&self, address: &str) -> Result<WirelessReport> {
+    pub async fn connect(self, address: &str) -> Result<WirelessReport> {
         let address = pasted::to_connect(address)?;
-        self.ensure_server().await?;
-        let (reply, remedy) = match self.client().connect(address).await.map_err(|error| self.server_error(&error))? {
+        self.0.host().ensure_server().await?;
+        let (reply, remedy) = match self.0.client().connect(address).await.map_err(|error| self.0.host().server_error(&error))? {
             ConnectOutcome::Connected(_) => return Ok(WirelessReport { address: address.into(), connected: true, serial: None, finding: format!("Connected to {address}."), remedy: None }),
             ConnectOutcome::AwaitingAuthorization(_) => {
                 let message = format!("The handset at {address} does not trust this computer yet.");
@@ -176,12 +187,13 @@ impl Engine {
         ))
     }
 
-    async fn pair_with(&self, address: &str, password: &str) -> Result<WirelessReport> {
+    async fn pair_with(self, address: &str, password: &str) -> Result<WirelessReport> {
         let (message, remedy) = match self
+            .0
             .client()
             .pair(address, password)
             .await
-            .map_err(|error| self.server_error(&error))?
+            .map_err(|error| self.0.host().server_error(&error))?
         {
             PairOutcome::Paired { guid, .. } => {
                 return Ok(self.after_pairing(address, guid).await);
@@ -199,7 +211,7 @@ impl Engine {
         Err(Error::new(ErrorKind::Refused, message, remedy))
     }
 
-    async fn after_pairing(&self, address: &str, guid: Option<String>) -> WirelessReport {
+    async fn after_pairing(self, address: &str, guid: Option<String>) -> WirelessReport {
         let connected = match guid {
             Some(guid) => self.connection_to(&guid).await,
             None => None,
@@ -209,15 +221,18 @@ impl Engine {
             connected: false,
             serial: None,
             finding: format!("Paired with {address}."),
-            remedy: Some(format!(
-                "If the handset doesn't appear by itself, connect to it (`nxready connect`). {TWO_PORTS}"
-            )),
+            remedy: Some(remedy![
+                "If the handset doesn't appear by itself, connect to it",
+                Action::Connect,
+                ". ",
+                TWO_PORTS
+            ]),
         })
     }
 
     /// A server that discovers handsets connects to one that it has paired with, and a `connect` on
     /// top would list the handset twice. So we connect only if the server has not even begun to.
-    async fn connection_to(&self, guid: &str) -> Option<WirelessReport> {
+    async fn connection_to(self, guid: &str) -> Option<WirelessReport> {
         let paired_at = Instant::now();
         let (address, serial) = loop {
             let is_it = |service: &MdnsService| {
@@ -225,7 +240,7 @@ impl Engine {
             };
             let service = self.services().await.ok()?.into_iter().find(is_it);
             let address = service.as_ref().and_then(|it| it.address.clone());
-            let rows = self.client().devices().await.ok()?;
+            let rows = self.0.client().devices().await.ok()?;
             let row = row_of(guid, address.as_deref(), &rows);
             let patience = match service.is_some() || row.is_some() {
                 true => AUTO_CONNECT_PATIENCE,
@@ -252,8 +267,8 @@ impl Engine {
         })
     }
 
-    async fn services(&self) -> Result<Vec<MdnsService>> {
-        self.client().mdns_services().await.map_err(|error| self.server_error(&error))?.ok_or_else(|| {
+    async fn services(self) -> Result<Vec<MdnsService>> {
+        self.0.client().mdns_services().await.map_err(|error| self.0.host().server_error(&error))?.ok_or_else(|| {
             Error::new(
                 ErrorKind::Blocked,
                 "This adb server does not discover handsets on the network: it is too old, or its discovery is switched off.",

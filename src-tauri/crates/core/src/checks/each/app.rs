@@ -1,0 +1,117 @@
+//! Whether Streamline can get into the app, which it does through `run-as`.
+
+use super::{activity, prelude::*};
+use crate::{
+    android::{
+        run_as::{self, RunAs},
+        users::{self, User},
+    },
+    text::{list, shorten},
+};
+
+pub(super) static CHECK: Definition = Definition {
+    needs: Needs::App,
+    reads: &[Topic(&ACCESS), Topic(&activity::ACTIVITIES)],
+    ..Definition::new("App", Step::Workload, FINDINGS, Judge::Handset(judge))
+};
+
+/// The Android user that counts, and what `run-as` says there.
+pub(crate) static ACCESS: Probe<(u32, RunAs)> = Probe {
+    name: "run-as",
+    kind: Kind::App,
+    read: |device, request| {
+        Box::pin(async move {
+            let app = request.target()?;
+            let user = users::chosen_or_current(device, app.user).await?;
+            Ok((user, run_as::probe(device, &app.package, user).await?))
+        })
+    },
+};
+
+findings! { App:
+    OK = Pass("ok", "The app is installed and debuggable.");
+    NOT_INSTALLED = Fail("not-installed", "The app is not installed.")
+        => ["Check the spelling against the debuggable apps", Action::ListApps, ", or install the app", Action::Install, "."];
+    NOT_DEBUGGABLE = Fail("not-debuggable", "The app is not debuggable, so Streamline cannot attach to it.")
+        => ["Install a debuggable build; profileable is not enough. Gradle: set isDebuggable = true in the build type. Unreal: package Development with For Distribution off. Unity: tick Development Build."];
+    SYSTEM = Fail("system", "The app runs as part of the system.")
+        => ["Build it as an ordinary app, without the system's sharedUserId, or choose another app."];
+    OTHER_USER = Fail("other-user", "The app is installed only for another Android user.") => ["Choose that user, or install the app for this one."];
+    NO_SUCH_USER = Fail("no-such-user", "The handset has no such Android user.")
+        => ["Leave the user out, or take its number from `adb shell pm list users`."];
+    CLOSED_USER = Fail("closed-user", "The Android user is closed to adb, as a managed work profile can be.")
+        => ["Install the app for the handset's owner, and choose that user", Action::ChooseUser { user: users::OWNER }, "."];
+    SECURE_FOLDER = Fail("secure-folder", "The app may be only in Secure Folder, which adb cannot enter.")
+        => ["Unlock the handset if it has just restarted. Otherwise install the app outside Secure Folder", Action::Install, "."];
+    NO_DATA = Fail("no-data", "The Android user has not unlocked the handset since it started, or does not have the app.")
+        => ["Unlock the handset, and turn its work profile on if the app is there. Otherwise install the app again", Action::Install, "."];
+    DAMAGED = Fail("damaged", "The app's installation is damaged.")
+        => ["Restart the handset. If that doesn't help, uninstall the app, which deletes its data, and install it again."];
+    DAMAGED_STORAGE = Fail("damaged-storage", "The handset's data folders have the wrong owner.")
+        => ["Restart the handset, which often cures this. If it doesn't, use another handset."];
+    RUN_AS_OFF = Fail("run-as-off", "This handset's system has run-as switched off, so Streamline cannot attach to any app.")
+        => ["Use another handset, or install the maker's standard system on this one."];
+    RUN_AS_BROKEN = Fail("run-as-broken", "This handset's system cannot run tools inside an app.")
+        => ["Restart it and install its system updates. If that does not help, use another handset."];
+}
+
+fn judge(Case { facts, request, .. }: Case) -> Option<Check> {
+    let (package, activities) = (
+        &request.app.as_ref()?.package,
+        facts.get(&activity::ACTIVITIES)?,
+    );
+    if let Some(error) = activity::closed_user(activities) {
+        return Some(
+            CLOSED_USER
+                .because(error)
+                .with_evidence(&activities.evidence),
+        );
+    }
+    let quoted = |text: &str| format!("run-as says \"{}\"", shorten(text, 200));
+    Some(
+        CheckId::App.judge(facts.get(&ACCESS)?, |(user, answer)| match answer {
+            RunAs::Works => OK.saying(format!("{package} is installed and debuggable.")),
+            RunAs::NotInstalled => NOT_INSTALLED.saying(format!("{package} is not installed.")),
+            RunAs::NotDebuggable => NOT_DEBUGGABLE.saying(format!(
+                "{package} is not debuggable, so Streamline cannot attach to it."
+            )),
+            RunAs::SystemApp => SYSTEM.saying(format!(
+                "{package} runs as part of the system, so Streamline cannot attach to it."
+            )),
+            RunAs::NoData {
+                installed_for,
+                has_secure_folder,
+            } => no_data(package.as_str(), *user, installed_for, *has_secure_folder),
+            RunAs::DamagedInstall(text) => DAMAGED.saying(format!(
+                "The installation of {package} is damaged: {}.",
+                quoted(text)
+            )),
+            RunAs::DamagedStorage(text) => DAMAGED_STORAGE.saying(format!(
+                "The handset is at fault, not the app: {}.",
+                quoted(text)
+            )),
+            RunAs::Disabled => RUN_AS_OFF.found(),
+            RunAs::BadUser(text) => NO_SUCH_USER.saying(format!(
+                "There is no user {user} on the handset: {}.",
+                quoted(text)
+            )),
+            RunAs::BrokenSystem(text) => RUN_AS_BROKEN.saying(format!(
+                "This handset's system cannot run tools inside an app, as Streamline must: {}.",
+                quoted(text)
+            )),
+        }),
+    )
+}
+
+fn no_data(package: &str, user: u32, installed_for: &[User], has_secure_folder: bool) -> Check {
+    let named = installed_for
+        .iter()
+        .map(|other| format!("{} (user {})", other.name, other.id));
+    match installed_for.first() {
+        Some(other) => OTHER_USER
+            .saying(format!("{package} is installed for {}, but not for user {user}.", list(&named.collect::<Vec<_>>())))
+            .advising(remedy!["Choose that user", Action::ChooseUser { user: other.id }, ", or install the app for this one", Action::Install, "."]),
+        None if has_secure_folder => SECURE_FOLDER.saying(format!("{package} has no data for user {user}. It may be only in Secure Folder, which adb cannot enter.")),
+        None => NO_DATA.saying(format!("{package} has no data for user {user}: that user has not unlocked the handset since it started, or does not have the app.")),
+    }
+}

@@ -1,0 +1,88 @@
+//! Whether the driver is Arm's, and new enough for the goal.
+
+use super::prelude::*;
+use crate::{
+    Remedy,
+    android::{
+        Reading,
+        gpu::{GpuReport, GpuSource},
+    },
+    checks::graphics::{GPU, alternatives, try_it},
+    mali::{Capability, Driver, Goal, Graphics, Judgement, requirements},
+};
+
+pub(super) static CHECK: Definition = Definition {
+    reads: &[Topic(&GPU)],
+    ..Definition::new(
+        "Driver",
+        Step::Gpu,
+        FINDINGS,
+        Judge::Handset(|case| Some(judge(case.facts.get(&GPU)?, case.request.goal))),
+    )
+};
+
+const USE_ARMS: &str =
+    "Use a system image with Arm's Mali driver (libmali), from the maker of the handset or board.";
+
+findings! { Driver:
+    OK = Pass("ok", "The driver is new enough for the goal.");
+    NOT_MALI = Skip("not-mali", "Only a Mali GPU has a Mali driver.");
+    DOUBTFUL = Warn("doubtful", "The driver meets the minimum, but one of Arm's sources asks for more.")
+        => ["Go ahead. If the capture comes out empty, install the handset's system updates, which is how a newer driver arrives."];
+    NO_VERSION = Unknown("no-version", "The driver's version is not known.")
+        => ["Open chrome://gpu in Chrome on the handset, and paste its GL_VERSION line into Explain", Action::Explain,
+            ". You can still prepare the handset and try a capture."];
+    UNCERTAIN = Unknown("uncertain", "The driver is a g-series or a third party's, so Arm's minimums don't settle it.") => [try_it()];
+    TOO_OLD = Fail("too-old", "The driver is too old for the goal.") => ["Install the handset's system updates, or change the goal."];
+    NOT_ARMS = Fail("not-arms", "The driver is Mesa, or a third party's that is too old.") => [USE_ARMS];
+}
+
+pub(crate) fn judge(reading: &Reading<GpuReport>, goal: Goal) -> Check {
+    if reading
+        .known()
+        .is_some_and(|report| report.graphics.is_other_maker())
+    {
+        return NOT_MALI.found();
+    }
+    CheckId::Driver.judge(reading, |GpuReport { graphics, source }| {
+        let judgement = Judgement::of_driver(graphics, goal);
+        let check = match (judgement.met, graphics.driver) {
+            (Capability::Yes, _) if judgement.caution.is_some() => DOUBTFUL,
+            (Capability::Yes, _) => OK,
+            (Capability::Unknown, None) => NO_VERSION,
+            (Capability::Unknown, Some(_)) => UNCERTAIN,
+            (Capability::No, Some(Driver::Arm(_))) => TOO_OLD,
+            (Capability::No, _) => NOT_ARMS,
+        }
+        .saying(judgement.sentences() + provenance(*source, graphics));
+        match check.status {
+            Status::Fail => check.advising(how_to_get_a_driver(graphics, goal)),
+            _ => check,
+        }
+    })
+}
+
+fn provenance(source: GpuSource, graphics: &Graphics) -> &'static str {
+    match source {
+        _ if graphics.driver.is_none() => "",
+        GpuSource::Vkjson => "",
+        GpuSource::SurfaceFlinger => " SurfaceFlinger named the driver, as vkjson did not.",
+        GpuSource::DriverVersion => {
+            " The version is worked out from Vulkan's driverVersion number, as the handset gives no version text."
+        }
+    }
+}
+
+fn how_to_get_a_driver(graphics: &Graphics, goal: Goal) -> Remedy {
+    if Judgement::of_gpu(graphics, goal).met == Capability::No {
+        return "A newer driver would not be enough, as the GPU falls short too. See the GPU check.".into();
+    }
+    let how = match (graphics.driver, requirements(goal).ddk) {
+        (Some(Driver::Arm(_)), Some(least)) => format!(
+            "The driver comes with the system software: install the handset's system updates, or \
+             ask its maker for a build with {least} or later."
+        ),
+        _ => USE_ARMS.into(),
+    };
+    remedy![how, " ", alternatives(graphics, goal)]
+}

@@ -1,0 +1,45 @@
+//! Whether the GPU can do what the goal asks.
+
+use super::prelude::*;
+use crate::{
+    android::{Reading, gpu::GpuReport},
+    checks::graphics::{GPU, alternatives, try_it},
+    mali::{Capability, Goal, Judgement},
+};
+
+pub(super) static CHECK: Definition = Definition {
+    reads: &[Topic(&GPU)],
+    ..Definition::new(
+        "GPU",
+        Step::Gpu,
+        FINDINGS,
+        Judge::Handset(|case| Some(judge(case.facts.get(&GPU)?, case.request.goal))),
+    )
+};
+
+findings! { Gpu:
+    OK = Pass("ok", "The GPU can do what the goal asks.");
+    UNCERTAIN = Unknown("uncertain", "The GPU's name does not settle whether it can.") => [try_it()];
+    NOT_MALI = Fail("not-mali", "The GPU is not an Arm Mali.") => ["Use a handset with a Mali or Immortalis GPU."];
+    NO_NX = Fail("no-nx", "The GPU has no neural accelerator.") => ["Use a handset with a Mali NX GPU, or change the goal."];
+    TOO_OLD = Fail("too-old", "The GPU is too old for the goal.") => ["Use a handset with a newer Mali GPU, or change the goal."];
+}
+
+pub(crate) fn judge(reading: &Reading<GpuReport>, goal: Goal) -> Check {
+    CheckId::Gpu.judge(reading, |GpuReport { graphics, .. }| {
+        let Judgement { met, finding, .. } = Judgement::of_gpu(graphics, goal);
+        const NX: &str = "a Mali NX GPU, such as the Mali-G2-Ultra-NX";
+        let (found, better) = match (met, goal, graphics.is_other_maker()) {
+            (Capability::Yes, ..) => return OK.saying(finding),
+            (Capability::Unknown, ..) => return UNCERTAIN.saying(finding),
+            (_, Goal::Nx, true) => (NOT_MALI, NX),
+            (_, Goal::Nx, false) => (NO_NX, NX),
+            (_, _, true) => (NOT_MALI, "a Mali or Immortalis GPU"),
+            (_, _, false) => (TOO_OLD, "a newer Mali GPU"),
+        };
+        let other = format!("For {}, use a handset with {better}. ", goal.title());
+        found
+            .saying(finding)
+            .advising(remedy![other, alternatives(graphics, goal)])
+    })
+}

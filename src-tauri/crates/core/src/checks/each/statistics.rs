@@ -1,0 +1,60 @@
+//! Whether the driver has been told to measure the neural accelerator.
+
+use super::prelude::*;
+use crate::{
+    Remedy,
+    android::properties,
+    mali::{Goal, Mode},
+    text::shorten,
+};
+
+pub(super) static CHECK: Definition = Definition {
+    counts_for: |goal| goal == Goal::Nx,
+    reads: &[Topic(&MODE)],
+    before_capture: Some(QUICKLY),
+    ..Definition::new(
+        "NX statistics",
+        Step::Statistics,
+        FINDINGS,
+        Judge::Handset(judge),
+    )
+};
+
+pub(crate) static MODE: Probe<String> = Probe {
+    name: "statistics mode",
+    kind: Kind::Setting(QUICKLY),
+    read: |device, _| Box::pin(properties::get(device, properties::STATISTICS_MODE)),
+};
+
+findings! { Statistics:
+    ON = Pass("on", "NX statistics are in mode 2: counters for each unit of the neural accelerator.");
+    CYCLES_ONLY = Warn("cycles-only", "NX statistics are in mode 1, which gives only cycles for each section of a graph.")
+        => ["For the accelerator's counters, set mode 2", Action::SetMode { mode: Mode::Counters }, " and restart the app."];
+    OFF = Todo("off", "NX statistics are off, as they are after every restart.") => [switch_on()];
+    BAD_MODE = Todo("bad-mode", "The statistics mode is none of 0, 1 and 2.") => [switch_on()];
+}
+
+fn switch_on() -> Remedy {
+    remedy![
+        "Set mode 2",
+        Action::Prepare,
+        ", then restart the app. Restore puts the old value back."
+    ]
+}
+
+fn judge(case: Case) -> Option<Check> {
+    Some(
+        CheckId::Statistics.judge(case.facts.get(&MODE)?, |value| match value.parse() {
+            Ok(Mode::Counters) => ON.found(),
+            Ok(Mode::Cycles) => CYCLES_ONLY.found(),
+            Ok(Mode::Off) => OFF.saying("NX statistics are off (mode 0)."),
+            Err(_) if value.is_empty() => {
+                OFF.saying("NX statistics are not switched on: the mode is blank.")
+            }
+            Err(_) => BAD_MODE.saying(format!(
+                "The statistics mode is {:?}, which is none of 0, 1 and 2.",
+                shorten(value, 40)
+            )),
+        }),
+    )
+}

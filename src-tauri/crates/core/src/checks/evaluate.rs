@@ -1,0 +1,161 @@
+//! Running the checks that a request calls for.
+
+use super::{
+    Case, Check, CheckId, Computer, Facts, Judge, Kind, Needs, Request, Status, Topic, Verdict,
+    common,
+};
+use crate::mali::Goal;
+
+/// Checks in the wizard's order.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Evaluation {
+    pub checks: Vec<Check>,
+    /// The checks whose facts have not been read yet.
+    pub pending: Vec<CheckId>,
+}
+
+impl Evaluation {
+    pub fn of_computer(computer: &Computer, goal: Goal) -> Self {
+        let mut evaluation = Self::default();
+        for &id in CheckId::ALL {
+            if let Judge::Computer(judge) = id.definition().judge {
+                evaluation.add(id, judge(computer, goal));
+            }
+        }
+        evaluation
+    }
+
+    pub fn of_handset(case: Case) -> Self {
+        let mut evaluation = Self::default();
+        for id in of_handsets(case.request) {
+            let is_cut_off =
+                |first: &Check| first.id == CheckId::Connection && first.status != Status::Pass;
+            let check = match evaluation.checks.first().is_some_and(is_cut_off) {
+                true => Some(common::NO_CONNECTION.of(id).found()),
+                false => id.skip(case.request).or_else(|| id.evaluate(case)),
+            };
+            evaluation.add(id, check);
+        }
+        if evaluation.verdict() == Some(Verdict::Blocked) {
+            // Their usual remedy is to prepare, which changes nothing on a blocked handset.
+            for check in evaluation
+                .checks
+                .iter_mut()
+                .filter(|check| check.status == Status::Todo)
+            {
+                check.remedy = Some(
+                    "Leave this for now: it makes no difference while another check fails.".into(),
+                );
+            }
+        }
+        evaluation
+    }
+
+    /// `None` while a check that is still to be read could change it.
+    pub fn verdict(&self) -> Option<Verdict> {
+        Some(Verdict::of(&self.checks))
+            .filter(|verdict| self.pending.is_empty() || *verdict == Verdict::Blocked)
+    }
+
+    fn add(&mut self, id: CheckId, check: Option<Check>) {
+        match check {
+            Some(check) => self.checks.push(check),
+            None => self.pending.push(id),
+        }
+    }
+}
+
+impl CheckId {
+    /// One check of a handset, whatever the goal. `None` while a fact has not been read.
+    pub(crate) fn evaluate(self, case: Case) -> Option<Check> {
+        let Judge::Handset(judge) = self.definition().judge else {
+            return None;
+        };
+        let check = judge(case)?;
+        let refusal = case.facts.failed_fixes.get(&self);
+        Some(
+            refusal
+                .filter(|_| check.status == Status::Todo)
+                .cloned()
+                .unwrap_or(check),
+        )
+    }
+
+    fn skip(self, request: &Request) -> Option<Check> {
+        let definition = self.definition();
+        if !(definition.counts_for)(request.goal) {
+            let finding = format!("This is not needed for {}.", request.goal.title());
+            return Some(common::NOT_NEEDED.of(self).saying(finding));
+        }
+        (definition.needs == Needs::App && request.app.is_none())
+            .then(|| common::NO_APP.of(self).found())
+    }
+}
+
+fn of_handsets(request: &Request) -> impl Iterator<Item = CheckId> {
+    CheckId::ALL.iter().copied().filter(|id| {
+        matches!(id.definition().judge, Judge::Handset(_))
+            && (id.definition().needs != Needs::Requirements || request.requirements.is_some())
+    })
+}
+
+/// What must be read to check a handset for `request`. What is fixed is slowest, so it goes first.
+pub fn topics_for(request: &Request) -> Vec<Topic> {
+    let due = of_handsets(request).filter(|id| id.skip(request).is_none());
+    let mut topics: Vec<_> = due.flat_map(|id| id.definition().reads).copied().collect();
+    topics.sort_by_key(|topic| (topic.0.kind() != Kind::Fixed, *topic));
+    topics.dedup();
+    topics
+}
+
+/// Whether the handset is blocked by more than a refusal, which may always be tried again.
+pub fn is_beyond_preparing(case: Case) -> bool {
+    let facts = &Facts {
+        failed_fixes: Default::default(),
+        ..case.facts.clone()
+    };
+    Evaluation::of_handset(Case { facts, ..case }).verdict() == Some(Verdict::Blocked)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::{Finding, screen};
+
+    #[test]
+    fn every_code_is_well_formed_and_its_own_and_whatever_is_unmet_has_a_remedy() {
+        let shape = regex::Regex::new(r"^[a-z]+\.[a-z0-9]+(-[a-z0-9]+)*$").unwrap();
+        for &id in CheckId::ALL {
+            assert_eq!(serde_json::to_value(id).unwrap(), id.name());
+            let common = common::FINDINGS.iter().map(|it| it.of(id));
+            for check in id
+                .findings()
+                .iter()
+                .copied()
+                .chain(common)
+                .map(Finding::found)
+            {
+                assert!(check.id == id && shape.is_match(&check.code), "{check:?}");
+                assert_eq!(
+                    check.remedy.is_some(),
+                    check.status > Status::Pass,
+                    "{check:?}"
+                );
+                assert_eq!(Finding::with_code(&check.code).unwrap().found(), check);
+            }
+        }
+    }
+
+    #[test]
+    fn no_two_probes_share_a_name() {
+        let reads = CheckId::ALL.iter().flat_map(|id| id.definition().reads);
+        let topics: Vec<_> = reads.copied().chain([Topic(&screen::TIMEOUT)]).collect();
+        for one in &topics {
+            let mut namesakes = topics.iter().filter(|other| *other == one);
+            assert!(
+                namesakes.all(|other| std::ptr::addr_eq(other.0, one.0)),
+                "{one:?}"
+            );
+        }
+    }
+}
