@@ -18,7 +18,7 @@ pub struct Global {
     /// Print one JSON object instead of text
     #[arg(long, global = true)]
     json: bool,
-    /// Use simulated handsets instead of adb
+    /// Use simulated handsets instead of adb; without -s, the NX phone
     #[arg(long, global = true)]
     pub demo: bool,
     /// Use the handsets recorded in a support bundle instead of adb; read-only

@@ -21,7 +21,7 @@ pub struct ListArgs {
     /// Every handset, and those with open changes that are not connected
     #[arg(long)]
     all: bool,
-    /// Give up the changes without restoring them. With --all: those of the handsets that are not connected
+    /// Give up the changes without restoring them, and set their journal aside. With --all: those of the handsets that are not connected
     #[arg(long)]
     pub forget: bool,
 }

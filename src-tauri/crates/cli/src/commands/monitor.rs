@@ -19,7 +19,7 @@ use crate::{args::seconds_up_to, context::Context, draw, output::Page, signals::
 pub struct Args {
     #[command(flatten)]
     app: AppArgs,
-    /// How long to watch; Ctrl-C ends it sooner and keeps the result
+    /// How long to watch, up to 12 hours; Ctrl-C ends it sooner and keeps the result
     #[arg(long, default_value = "30", value_parser = seconds_up_to(LONGEST_RUN))]
     seconds: Duration,
     /// Save a row for each second, for a spreadsheet or the wizard's comparison

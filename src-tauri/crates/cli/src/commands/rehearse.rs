@@ -24,7 +24,7 @@ const PICTURE_COLUMNS: usize = 48;
 pub struct Args {
     #[command(flatten)]
     app: AppArgs,
-    /// How long to record
+    /// How long to record, up to 5 minutes
     #[arg(long, default_value = "3", value_parser = seconds_up_to(LONGEST_REHEARSAL))]
     seconds: Duration,
     /// Keep the trace, for https://ui.perfetto.dev
