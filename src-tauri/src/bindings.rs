@@ -6,6 +6,7 @@ use nxready_core::{
     checks::{Status, Verdict},
     journal::Outcome,
     mali::Goal,
+    monitor::RUNS_KEPT,
 };
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -30,6 +31,7 @@ fn generated_bindings() {
         .disable_serde_phases()
         .constant("GOALS", goals)
         .constant("OUTCOME_LABEL", labels::<Outcome>())
+        .constant("RUNS_KEPT", RUNS_KEPT)
         .constant("STATUS_LABEL", labels::<Status>())
         .constant("VERDICT_LABEL", labels::<Verdict>())
         .export(Typescript::default(), &file)

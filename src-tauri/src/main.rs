@@ -6,8 +6,11 @@
 
 #[cfg(test)]
 mod bindings;
+mod closing;
 mod commands;
 mod dialogs;
+#[cfg(target_os = "macos")]
+mod macos;
 mod runner;
 mod window;
 
@@ -59,7 +62,7 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_shell::init())
         .plugin(tauri_plugin_window_state::Builder::new().build())
         .invoke_handler(commands.invoke_handler())
-        .on_window_event(window::ask_before_closing)
+        .on_window_event(closing::ask_first)
         .setup(move |app| {
             commands.mount_events(app);
             match start(app.handle(), &arguments) {

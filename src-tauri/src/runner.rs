@@ -76,7 +76,7 @@ impl Runner {
         let last = self.running.send_replace(next);
         last.stop();
         if last.is_real() || is_real {
-            let has_left_changes = !is_real && !last.snapshot().unrestored().is_empty();
+            let has_left_changes = !is_real && last.snapshot().has_unrestored();
             self.has_left_changes
                 .store(has_left_changes, Ordering::Relaxed);
         }

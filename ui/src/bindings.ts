@@ -17,18 +17,22 @@ export const commands = {
 	explainFile: (file: string) => __TAURI_INVOKE<Explanation>("explain_file", { file }),
 	explainText: (text: string) => __TAURI_INVOKE<Explanation>("explain_text", { text }),
 	pickTextFile: () => __TAURI_INVOKE<string | null>("pick_text_file"),
-	applyFix: (id: string, action: Action) => __TAURI_INVOKE<null>("apply_fix", { id, action }),
-	doOnEach: (chore: Chore, ids: string[], everyone: boolean) => __TAURI_INVOKE<string>("do_on_each", { chore, ids, everyone }),
+	applyFix: (id: string, action: Action, seen: Seal) => __TAURI_INVOKE<null>("apply_fix", { id, action, seen }),
+	doOnEach: (chore: Chore, rows: ([string, Seal | null])[], everyone: boolean) => __TAURI_INVOKE<string>("do_on_each", { chore, rows, everyone }),
 	probeGpuDriver: (id: string) => __TAURI_INVOKE<null>("probe_gpu_driver", { id }),
 	stopCapture: (id: string) => __TAURI_INVOKE<null>("stop_capture", { id }),
 	adviseTools: (id: string | null) => __TAURI_INVOKE<ToolAdvice[]>("advise_tools", { id }),
 	cancelRehearsal: () => __TAURI_INVOKE<void>("cancel_rehearsal"),
 	compareRuns: (first: Run, second: Run) => __TAURI_INVOKE<Comparison>("compare_runs", { first, second }),
 	exportRun: (run: Run) => __TAURI_INVOKE<string | null>("export_run", { run }),
+	keptRuns: () => __TAURI_INVOKE<KeptRun[]>("kept_runs"),
+	launchMonitored: () => __TAURI_INVOKE<LaunchReport>("launch_monitored"),
 	/**  Sends the seconds that are new or may have changed, with the totals so far. */
 	monitor: (id: string, updates: Channel<[Sample[], MonitorSummary]>) => __TAURI_INVOKE<Measured>("monitor", { id, updates }),
+	openKeptRun: (started: string) => __TAURI_INVOKE<Run>("open_kept_run", { started }),
 	openRun: () => __TAURI_INVOKE<[string, Run] | null>("open_run"),
-	rehearse: (id: string, withApp: boolean, seconds: number, progress: Channel<string>) => __TAURI_INVOKE<RehearsalReport | null>("rehearse", { id, withApp, seconds, progress }),
+	/**  `false` if it was cancelled. The result is in the snapshot. */
+	rehearse: (id: string, withApp: boolean, seconds: number, progress: Channel<string>) => __TAURI_INVOKE<boolean>("rehearse", { id, withApp, seconds, progress }),
 	saveTrace: () => __TAURI_INVOKE<string | null>("save_trace"),
 	stopMonitor: () => __TAURI_INVOKE<void>("stop_monitor"),
 	chooseRequirements: (file: string | null) => __TAURI_INVOKE<null>("choose_requirements", { file }),
@@ -40,8 +44,8 @@ export const commands = {
 	/**  A file that can't be replayed changes nothing. */
 	startReplay: (file: string) => __TAURI_INVOKE<null>("start_replay", { file }),
 	forgetAbsent: (backup: string) => __TAURI_INVOKE<string[]>("forget_absent", { backup }),
-	forgetChanges: (id: string) => __TAURI_INVOKE<ChangesReport>("forget_changes", { id }),
-	restoreSettings: (id: string, onConflict: OnConflict, only: string | null) => __TAURI_INVOKE<ChangesReport>("restore_settings", { id, onConflict, only }),
+	forgetChanges: (id: string, seen: Seal) => __TAURI_INVOKE<ChangesReport>("forget_changes", { id, seen }),
+	restoreSettings: (id: string, onConflict: OnConflict, only: string | null, seen: Seal) => __TAURI_INVOKE<ChangesReport>("restore_settings", { id, onConflict, only, seen }),
 	cancelQrPairing: () => __TAURI_INVOKE<void>("cancel_qr_pairing"),
 	connectWirelessly: (address: string) => __TAURI_INVOKE<WirelessReport>("connect_wirelessly", { address }),
 	discoverHandsets: () => __TAURI_INVOKE<Discovered[]>("discover_handsets"),
@@ -58,10 +62,12 @@ export const commands = {
 	requestSnapshot: () => __TAURI_INVOKE<void>("request_snapshot"),
 	/**  `false` leads back to the real handsets, from a replay too. */
 	setDemo: (isDemo: boolean) => __TAURI_INVOKE<null>("set_demo", { isDemo }),
+	/**  As of now, which the page's snapshot may not yet be. */
+	situation: () => __TAURI_INVOKE<Seal>("situation"),
 	installApk: (id: string, apk: string) => __TAURI_INVOKE<InstallReport>("install_apk", { id, apk }),
 	launchApp: (id: string) => __TAURI_INVOKE<LaunchReport>("launch_app", { id }),
 	pickApk: () => __TAURI_INVOKE<string | null>("pick_apk"),
-	prepareAndRelaunch: (id: string) => __TAURI_INVOKE<LaunchReport>("prepare_and_relaunch", { id }),
+	prepareAndRelaunch: (id: string, seen: Seal | null) => __TAURI_INVOKE<LaunchReport>("prepare_and_relaunch", { id, seen }),
 	reloadApps: (id: string) => __TAURI_INVOKE<null>("reload_apps", { id }),
 	resolveLaunchActivity: (id: string) => __TAURI_INVOKE<null>("resolve_launch_activity", { id }),
 	uninstallApp: (id: string, packageName: PackageName) => __TAURI_INVOKE<null>("uninstall_app", { id, packageName }),
@@ -78,21 +84,34 @@ export const GOALS = [{"value":"nx","label":"NX statistics"},{"value":"timeline"
 
 export const OUTCOME_LABEL = {"planned":"Planned","open":"Changed","restored":"Restored","already":"Already back","rebooted":"Reset","conflict":"Conflict","kept":"Kept","busy":"In use","refused":"Refused"} as const;
 
+export const RUNS_KEPT = 50 as const;
+
 export const STATUS_LABEL = {"skip":"Skipped","pass":"Passed","warn":"Warning","todo":"To do","unknown":"Unknown","fail":"Blocked"} as const;
 
 export const VERDICT_LABEL = {"ready":"Ready","preparable":"Preparable","unknown":"Unknown","blocked":"Blocked"} as const;
 
 /* Types */
 export type AbsentRow = {
+	id: string,
 	name: string,
+	/**  As a [`HandsetRow`]'s. */
+	label: string,
 	serial: string,
-	/**  Null if it is only on the roster. */
-	backup: Backup | null,
 };
 
 export type Action = 
 /**  All that the goal needs. */
 { kind: "prepare" } | { kind: "prepare_for"; goal: Goal } | { kind: "start_perfetto" } | { kind: "set_mode"; mode: Mode } | { kind: "keep_awake" } | { kind: "clear_layers" } | { kind: "test_settings" } | { kind: "change_goal"; goal: Goal } | { kind: "choose_user"; user: number } | { kind: "choose_activity" } | { kind: "check" } | { kind: "connect" } | { kind: "explain" } | { kind: "install" } | { kind: "launch" } | { kind: "list_apps" } | { kind: "list_handsets" } | { kind: "rehearse" } | { kind: "restore" } | { kind: "restore_all" } | { kind: "restore_anyway" } | { kind: "keep" } | { kind: "stop_gatord" } | { kind: "forget" };
+
+export type Answer = {
+	gpu: string | null,
+	ddk: Ddk | null,
+	capabilities: Capabilities,
+	/**  The reasons behind `capabilities`. Empty when the text names no GPU and no driver. */
+	assessments: Assessment[],
+	/**  The text seems to quote this driver as a requirement, not as anyone's own. */
+	is_minimum: boolean,
+};
 
 export type App = {
 	package: PackageName,
@@ -116,20 +135,6 @@ export type Assessment = {
 export type Author = {
 	user: string,
 	computer: string,
-};
-
-/**  What this computer remembers of a handset, whether or not it is connected. */
-export type Backup = {
-	/**  The file's name. */
-	id: string,
-	/**  The handset's own serial number. */
-	serial: string,
-	/**  What adb called it when it was last changed. */
-	adb_serial: string,
-	model: string | null,
-	opened: Stamp | null,
-	changes: Change[],
-	damage: Damage | null,
 };
 
 export type Capabilities = {
@@ -212,7 +217,13 @@ export type Check = {
 export type CheckId = "streamline" | "adb" | "connection" | "android" | "permissions" | "perfetto" | "gpu" | "driver" | "app" | "activity" | "screen" | "statistics" | "layers" | "requirements";
 
 /**  `None`, or blank text, goes back to the default. */
-export type Choice = { kind: "handset"; value: string } | { kind: "goal"; value: Goal } | { kind: "package"; value?: string | null } | { kind: "activity"; value?: string | null } | { kind: "user"; value?: number | null } | { kind: "arguments"; value: string } | { kind: "note"; value: string } | { kind: "workload_runs"; value: boolean } | 
+export type Choice = 
+/**  Any row's id, also that of an absent handset with open changes. */
+{ kind: "handset"; value: string } | { kind: "goal"; value: Goal } | { kind: "package"; value?: string | null } | 
+/**  These two are taken as typed. The snapshot says if they can't be used. */
+{ kind: "activity"; value: string } | { kind: "user"; value: string } | { kind: "arguments"; value: string } | { kind: "note"; value: string } | 
+/**  On the chosen handset. */
+{ kind: "workload_runs"; value: boolean } | 
 /**  The mode that Prepare sets. */
 { kind: "mode"; value: Mode } | 
 /**  Whether Prepare also keeps the screen awake. */
@@ -220,6 +231,8 @@ export type Choice = { kind: "handset"; value: string } | { kind: "goal"; value:
 	backup: string,
 	is_wanted: boolean,
 } } | 
+/**  The user has read how this handset's restore on reconnecting ended. */
+{ kind: "dismiss_reconnected"; value: string } | 
 /**  Takes effect in the next [`Live`] that is started. */
 { kind: "server"; value?: string | null };
 
@@ -242,21 +255,22 @@ export type Chosen = {
 	obstacle: Reason | null,
 	/**  Prepare, and each mode, where they would write something. */
 	fixes: Fix[],
-	journal: JournalView | null,
+	/**  Null until it has been read, and while it may be out of date. */
+	journal: JournalSheet | null,
 	/**  Why the journal could not be read. */
 	journal_error: EngineError | null,
-	/**  While it is away, those that this computer remembers. */
-	open_changes: Change[],
 	/**  Someone else's changes, and a damaged record, are to be looked at first. */
 	may_restore_unseen: boolean,
 	/**  A reboot has switched off the statistics that NX Ready had switched on. */
 	was_reset_by_reboot: boolean,
 	/**  gatord is holding up a change. */
 	is_capturing: boolean,
-	/**  Until the next change. */
+	/**  Until the journal next changes. */
 	last_restore: ChangesReport | null,
 	/**  What the last action wants the user to know. */
 	warnings: Remedy[],
+	/**  Of the service alone. */
+	rehearsal: RehearsalReport | null,
 	capture: CaptureSheet,
 };
 
@@ -272,13 +286,14 @@ export type ClockSource = "sysfs" | "ftrace" |
 /**  Only ftrace is left, and a capture is using it. */
 "busy" | "hidden";
 
-/**  The handsets with open changes. */
-export type CloseRequested = string[];
+export type CloseRequested = null;
 
 export type Comparison = {
 	first: RunAverages,
 	second: RunAverages,
 	finding: string,
+	/**  Why the two may not be comparable. */
+	cautions: string[],
 };
 
 /**  An activity as Android prints it: `PKG/.Main` inside the package's namespace, else in full. */
@@ -335,7 +350,9 @@ export type ErrorKind =
 /**  A file on this computer could not be read or written. */
 "storage" | 
 /**  The user stopped it. */
-"cancelled";
+"cancelled" | 
+/**  The handset is no longer as the wizard showed it. */
+"outdated";
 
 export type Evidence = {
 	/**  As it would be typed on this computer. */
@@ -349,21 +366,21 @@ export type Evidence = {
 export type Explanation = {
 	/**  Whether the text named a GPU or a driver, or held a known message or code. A look-alike is neither. */
 	found: boolean,
-	gpu: string | null,
-	ddk: Ddk | null,
-	capabilities: Capabilities,
-	/**  The reasons behind `capabilities`. Empty when the text names no GPU and no driver. */
-	assessments: Assessment[],
+	/**  For each further GPU or driver that the text names. */
+	others: Answer[],
 	notes: string[],
 	/**  Set where the whole text is the code of a finding. */
 	check: Check | null,
-};
+} & Answer;
+
+export type Field = "activity" | "user" | "arguments";
 
 /**  A button, with what it would write. One that only changes a choice writes nothing. */
 export type Fix = {
 	action: Action,
 	label: string,
 	changes: Change[],
+	seal: Seal,
 };
 
 /**  What is on screen, and so what is worth reading often. */
@@ -415,6 +432,8 @@ export type GpuTimeline = {
 /**  A handset in the picker and on the Bench. */
 export type HandsetRow = {
 	name: string,
+	/**  The name, with the serial if another handset has that name too. */
+	label: string,
 	is_wireless: boolean,
 	/**  adb can send it commands. */
 	is_online: boolean,
@@ -426,14 +445,10 @@ export type HandsetRow = {
 	reason: Reason | null,
 	/**  The step that has the first thing to say. */
 	step: Step,
-	/**  What Prepare would write. Empty if it has nothing to do, or is blocked. */
-	planned: Change[],
-	/**  Until it is, an empty `open_changes` proves nothing. */
+	/**  Null if it has nothing to do, or is blocked. */
+	prepare: Fix | null,
+	/**  Until it is, its lack from [`Snapshot::outstanding`] proves nothing. */
 	is_journal_read: boolean,
-	open_changes: Change[],
-	opened: Stamp | null,
-	is_someone_elses: boolean,
-	is_journal_damaged: boolean,
 	busy: Task | null,
 	/**  Why the last action on it failed. */
 	last_error: EngineError | null,
@@ -460,14 +475,22 @@ export type InstallReport = {
 	notes: string[],
 };
 
-/**  A connected handset's changes as they stand. */
-export type JournalView = {
-	opened: Stamp | null,
-	/**  Newest first. */
+/**  A connected handset's changes, for step 8. */
+export type JournalSheet = {
+	/**  Those in the journal, and then those that the last restore closed. */
 	changes: Change[],
-	damage: Damage[],
-	/**  Someone other than this user at this computer made a change that is still open. */
-	is_someone_elses: boolean,
+	seal: Seal,
+	/**  It holds nothing open, but there is a record to clear. */
+	is_spent: boolean,
+	/**  The changes were given up, not restored. */
+	was_forgotten: boolean,
+};
+
+export type KeptRun = {
+	started: string,
+	package: string,
+	handset: string,
+	seconds: number,
 };
 
 export type LaunchReport = {
@@ -508,6 +531,8 @@ export type MonitorSummary = {
 	/**  Null if the app was never on the screen, or the handset never listed a frame of it. */
 	frames: number | null,
 	fps: number | null,
+	/**  After the warm-up: the rate by which runs are compared. */
+	settled_fps: number | null,
 	frame_ms: FrameTimes | null,
 	refresh_hz: number | null,
 	/**  From the app's last start, or the run's, until the pacing settled. Null if it has not. */
@@ -528,6 +553,8 @@ export type MonitorSummary = {
 	remedy: string | null,
 	/**  A warning, once the handset has slowed itself down. */
 	throttling: string | null,
+	/**  It is still doing so. */
+	is_throttling: boolean,
 };
 
 /**  What to do where the present value is not plainly ours (rule 9). */
@@ -553,6 +580,22 @@ export type Outcome =
 /**  A capture is running. */
 "busy" | "refused";
 
+/**  What is still to be put back on one handset. */
+export type Outstanding = {
+	/**  A [`HandsetRow`]'s or an [`AbsentRow`]'s. */
+	id: string,
+	name: string,
+	serial: string,
+	is_chosen: boolean,
+	changes: Change[],
+	authors: Stamp[],
+	is_someone_elses: boolean,
+	damage: Damage[],
+	reach: Reach,
+	/**  The backups that this comes from, unless the handset is here to be read. */
+	backups: string[],
+};
+
 export type Pace = 
 /**  The app is not on the screen. */
 "absent" | 
@@ -560,7 +603,7 @@ export type Pace =
 "resting" | 
 /**  It is there, and the handset has listed no frame of it: it may rest, or draw unseen. */
 "unreported" | "warming_up" | "settled" | 
-/**  It has had long enough to settle, and has not. */
+/**  It has had long enough to settle and has not, or has stopped being steady. */
 "uneven";
 
 export type PackageName = string;
@@ -575,8 +618,10 @@ export type Preferences = {
 	arguments?: string,
 	/**  How to reach the workload in the app. */
 	note?: string,
-	/**  The user has seen the ML workload run in this app. */
+	/**  The user has seen the ML workload run in this app, on any handset. */
 	workload_runs?: boolean,
+	/**  The serial numbers of those handsets. */
+	workload_runs_on?: string[],
 	/**  The mode that preparing sets. */
 	mode?: Mode,
 	keep_awake?: boolean,
@@ -597,6 +642,15 @@ export type QrPairing = {
 	path: string,
 };
 
+/**  Whether a handset can be restored now. */
+export type Reach = 
+/**  With the seal to restore by. */
+{ kind: "here"; value: Seal } | 
+/**  It is connected, and its journal has yet to be read. */
+{ kind: "unread" } | 
+/**  adb lists it, in this state. */
+{ kind: "barred"; value: string } | { kind: "absent" };
+
 /**  The most pressing thing about a handset, and the step that deals with it. */
 export type Reason = {
 	status: Status,
@@ -604,7 +658,20 @@ export type Reason = {
 	step: Step,
 };
 
+/**  How "Restore when it reconnects" ended. */
+export type Reconnected = {
+	id: string,
+	is_restored: boolean,
+	finding: string,
+};
+
 export type Redraw = Snapshot;
+
+export type RefusedInput = {
+	field: Field,
+	text: string,
+	error: EngineError,
+};
 
 export type RehearsalLink = {
 	stage: RehearsalStage,
@@ -686,6 +753,8 @@ export type RosterEntry = {
 export type Run = {
 	package: string,
 	handset: string,
+	/**  Blank where it is not known. */
+	serial: string,
 	samples: Sample[],
 };
 
@@ -717,6 +786,9 @@ export type Sample = {
 	is_unreported: boolean,
 };
 
+/**  A digest of what was shown. The default is that of a button that promised no write. */
+export type Seal = number;
+
 export type ServerState = "connecting" | "up" | "down" | 
 /**  Down, and there is no adb program to start it with. */
 "no_adb";
@@ -745,6 +817,12 @@ export type Snapshot = {
 	chosen: Chosen | null,
 	/**  Handsets that are not connected, and have open changes or are on the team's roster. */
 	absent: AbsentRow[],
+	/**  Every handset with an open change or a damaged record, connected or not. */
+	outstanding: Outstanding[],
+	reconnected: Reconnected[],
+	refused_inputs: RefusedInput[],
+	/**  A failure that the page itself holds is shown for as long as this stays the same. */
+	situation: Seal,
 	/**  What the team's requirements file says, if one is chosen and can be used. */
 	requirements: Requirements | null,
 	/**  Trouble with this computer's own files. */
@@ -780,6 +858,8 @@ export type StepStatus = "checking" |
 export type StepView = {
 	step: Step,
 	status: StepStatus,
+	/**  Where the status's usual word would mislead. */
+	word: string | null,
 	/**  The checks to draw, of those that have been read so far. */
 	cards: Card[],
 };
@@ -802,7 +882,7 @@ export type Suggestion = {
 	command: string[] | null,
 } & Action;
 
-/**  What a handset is busy with. It takes one action at a time. */
+/**  What a handset is busy with. Further actions wait their turn. */
 export type Task = { kind: "changing" } | { kind: "restoring" } | { kind: "launching" } | { kind: "installing"; progress: InstallProgress | null } | { kind: "uninstalling" } | { kind: "stopping_capture" } | { kind: "measuring" };
 
 export type Tool = "streamline" | "frame_advisor" | "render_doc" | "offline_compiler";
@@ -847,6 +927,9 @@ export type WorkloadView = {
 	needs_restart: boolean,
 	/**  The app has been installed again since it was last launched from here. */
 	has_new_build: boolean,
+	/**  The user has seen the ML workload run, on this handset. */
+	is_seen_running: boolean,
+	rehearsal: RehearsalReport | null,
 	last_launch: LaunchReport | null,
 };
 

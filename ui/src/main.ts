@@ -19,7 +19,7 @@ addEventListener("contextmenu", (event) => {
   if (!isField && getSelection()?.isCollapsed) event.preventDefault();
 });
 
-// A reload would lose a monitor run. The webview's own switch for these keys takes zooming too.
+// A reload would lose the monitor's chart. The webview's own switch for these keys takes zooming too.
 addEventListener(
   "keydown",
   (event) => {

@@ -1,6 +1,6 @@
 //! Reading handsets and changing their settings.
 
-use nxready_core::{Action, Result, live::Chore};
+use nxready_core::{Action, Result, journal::Seal, live::Chore};
 
 use crate::runner::Running;
 
@@ -12,8 +12,8 @@ pub async fn probe_gpu_driver(live: Running, id: String) -> Result<()> {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn apply_fix(live: Running, id: String, action: Action) -> Result<()> {
-    live.fix(&id, action).await
+pub async fn apply_fix(live: Running, id: String, action: Action, seen: Seal) -> Result<()> {
+    live.fix(&id, action, seen).await
 }
 
 #[tauri::command]
@@ -21,10 +21,10 @@ pub async fn apply_fix(live: Running, id: String, action: Action) -> Result<()> 
 pub async fn do_on_each(
     live: Running,
     chore: Chore,
-    ids: Vec<String>,
+    rows: Vec<(String, Option<Seal>)>,
     everyone: bool,
 ) -> Result<String> {
-    live.do_on_each(chore, &ids, everyone).await
+    live.do_on_each(chore, &rows, everyone).await
 }
 
 #[tauri::command]

@@ -5,16 +5,18 @@ use std::{path::PathBuf, time::Duration};
 use nxready_core::{
     Result,
     advice::ToolAdvice,
-    monitor::{Comparison, Measured, MonitorSummary, Run, Sample, compare},
-    workflow::{RehearsalReport, RehearsalStage},
+    monitor::{Comparison, KeptRun, KeptRuns, Measured, MonitorSummary, Run, Sample, compare},
+    workflow::{LaunchReport, RehearsalStage},
 };
 use tauri::{Window, ipc::Channel};
+use tokio::task::block_in_place;
 
 use crate::{dialogs, runner::Running};
 
 /// A clock from ftrace is filled in after its second has ended.
 const SECONDS_SENT_AGAIN: usize = 5;
 
+/// `false` if it was cancelled. The result is in the snapshot.
 #[tauri::command]
 #[specta::specta]
 pub async fn rehearse(
@@ -23,11 +25,12 @@ pub async fn rehearse(
     with_app: bool,
     seconds: u64,
     progress: Channel<&'static str>,
-) -> Result<Option<RehearsalReport>> {
+) -> Result<bool> {
     let tell = |stage: RehearsalStage| drop(progress.send(stage.activity()));
     live.measuring()
         .rehearse(&id, with_app, Duration::from_secs(seconds), tell)
         .await
+        .map(|report| report.is_some())
 }
 
 #[tauri::command]
@@ -92,4 +95,22 @@ pub async fn compare_runs(first: Run, second: Run) -> Comparison {
 #[specta::specta]
 pub async fn advise_tools(live: Running, id: Option<String>) -> Vec<ToolAdvice> {
     live.measuring().advise_tools(id.as_deref()).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn launch_monitored(live: Running) -> Result<LaunchReport> {
+    live.measuring().launch_monitored().await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn kept_runs(live: Running) -> Vec<KeptRun> {
+    block_in_place(|| KeptRuns::new(live.engine().data()).list())
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn open_kept_run(live: Running, started: String) -> Result<Run> {
+    block_in_place(|| KeptRuns::new(live.engine().data()).load(&started))
 }

@@ -14,7 +14,7 @@ mod workload;
 
 use tauri_specta::{Builder, collect_commands, collect_events};
 
-use crate::{runner::Redraw, window::CloseRequested};
+use crate::{closing::CloseRequested, runner::Redraw};
 
 pub fn all() -> Builder<tauri::Wry> {
     let commands = collect_commands![
@@ -36,7 +36,10 @@ pub fn all() -> Builder<tauri::Wry> {
         measuring::cancel_rehearsal,
         measuring::compare_runs,
         measuring::export_run,
+        measuring::kept_runs,
+        measuring::launch_monitored,
         measuring::monitor,
+        measuring::open_kept_run,
         measuring::open_run,
         measuring::rehearse,
         measuring::save_trace,
@@ -63,6 +66,7 @@ pub fn all() -> Builder<tauri::Wry> {
         wizard::quit,
         wizard::request_snapshot,
         wizard::set_demo,
+        wizard::situation,
         workload::install_apk,
         workload::launch_app,
         workload::pick_apk,

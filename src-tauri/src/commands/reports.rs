@@ -26,7 +26,7 @@ pub async fn choose_requirements(live: Running, file: Option<PathBuf>) -> Result
 #[tauri::command]
 #[specta::specta]
 pub async fn report_as_markdown(live: Running, ids: Vec<String>) -> Result<String> {
-    live.report(&ids).render(Format::Markdown)
+    live.report(&ids).await.render(Format::Markdown)
 }
 
 #[tauri::command]
@@ -47,7 +47,7 @@ pub async fn save_report(
     let name = format!("nxready-report.{extension}");
     let file = dialogs::save_file(&window, "Save the report", &name).await?;
     if let Some(file) = &file {
-        live.report(&ids).save(format, file)?;
+        live.report(&ids).await.save(format, file)?;
     }
     Ok(file)
 }

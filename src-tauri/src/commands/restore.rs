@@ -2,7 +2,7 @@
 
 use nxready_core::{
     Result,
-    journal::OnConflict,
+    journal::{OnConflict, Seal},
     workflow::{ChangesReport, RestoreOptions},
 };
 
@@ -15,10 +15,12 @@ pub async fn restore_settings(
     id: String,
     on_conflict: OnConflict,
     only: Option<String>,
+    seen: Seal,
 ) -> Result<ChangesReport> {
     let options = RestoreOptions {
         on_conflict,
         only,
+        seen: Some(seen),
         ..RestoreOptions::default()
     };
     live.restore(&id, options).await
@@ -26,8 +28,8 @@ pub async fn restore_settings(
 
 #[tauri::command]
 #[specta::specta]
-pub async fn forget_changes(live: Running, id: String) -> Result<ChangesReport> {
-    live.forget(&id).await
+pub async fn forget_changes(live: Running, id: String, seen: Seal) -> Result<ChangesReport> {
+    live.forget(&id, seen).await
 }
 
 #[tauri::command]

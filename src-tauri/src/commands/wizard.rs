@@ -2,11 +2,15 @@
 
 use nxready_core::{
     Result,
+    journal::Seal,
     live::{Choice, Focus},
 };
 use tauri::{AppHandle, State, Window};
 
-use crate::runner::{Runner, Running, Source};
+use crate::{
+    closing,
+    runner::{Runner, Running, Source},
+};
 
 #[tauri::command]
 #[specta::specta]
@@ -51,6 +55,13 @@ pub fn close_window(window: Window) -> Result<(), String> {
 
 #[tauri::command]
 #[specta::specta]
-pub fn quit(app: AppHandle) {
-    app.exit(0);
+pub async fn quit(app: AppHandle) {
+    closing::quit(&app).await;
+}
+
+/// As of now, which the page's snapshot may not yet be.
+#[tauri::command]
+#[specta::specta]
+pub async fn situation(live: Running) -> Seal {
+    live.snapshot().situation
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use nxready_core::{
     Result,
     android::PackageName,
+    journal::Seal,
     workflow::{InstallReport, LaunchReport},
 };
 use tauri::Window;
@@ -31,8 +32,13 @@ pub async fn launch_app(live: Running, id: String) -> Result<LaunchReport> {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn prepare_and_relaunch(live: Running, id: String) -> Result<LaunchReport> {
-    live.prepare_and_relaunch(&id).await
+pub async fn prepare_and_relaunch(
+    live: Running,
+    id: String,
+    seen: Option<Seal>,
+) -> Result<LaunchReport> {
+    live.prepare_and_relaunch(&id, seen.unwrap_or_default())
+        .await
 }
 
 #[tauri::command]

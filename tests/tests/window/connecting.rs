@@ -174,6 +174,7 @@ async fn pairs_and_connects_over_wifi() -> Result<()> {
     wizard.click("Pair").await?;
     wizard.sees("too old to pair").await?;
     wizard.click("Connect by address").await?;
+    wizard.stops_seeing("too old to pair").await?;
     wizard
         .fill("Address and port", "adb connect 192.0.2.8:5555")
         .await?;
@@ -184,7 +185,8 @@ async fn pairs_and_connects_over_wifi() -> Result<()> {
 #[tokio::test(flavor = "multi_thread")]
 async fn another_server_can_be_named_and_is_remembered() -> Result<()> {
     let lab = AdbServer::start().await?;
-    let _attached = lab.attach(&Handset::new(profiles::nx_phone())).await?;
+    let handset = Handset::new(profiles::nx_phone());
+    let _attached = lab.attach(&handset).await?;
     let computer = Computer::bare()?;
     let wizard = computer.open_wizard(&[]).await?;
     wizard.go_to("Settings and help").await?;
@@ -201,7 +203,12 @@ async fn another_server_can_be_named_and_is_remembered() -> Result<()> {
 
     drop(wizard);
     let wizard = computer.open_wizard(&[]).await?;
-    wizard.sees_step("GPU and driver", "Passed").await
+    wizard.go_to("Perfetto service").await?;
+    wizard.click("Start Perfetto").await?;
+    wizard.sees_step("Perfetto service", "Passed").await?;
+    assert!(handset.traced_running());
+    wizard.click_in("header", "Restore settings 1").await?;
+    wizard.sees("Nothing is left to restore").await
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -224,4 +231,40 @@ async fn a_brand_that_guards_its_settings_can_be_tested() -> Result<()> {
     wizard.sees_step("Connect a device", "Passed").await?;
     assert_eq!(handset.snapshot(), before);
     Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_handset_that_scans_the_qr_code_is_paired() -> Result<()> {
+    let server = Server::default();
+    let computer = Computer::without_adb(server.listen().await?.port())?;
+    let wizard = computer.open_wizard(&[]).await?;
+    wizard.go_to("Connect a device").await?;
+    wizard.click("Connect over Wi-Fi").await?;
+    wizard.click("Pair with a QR code").await?;
+    wizard.sees("Waiting for the scan").await?;
+
+    let modules = "const path = document.querySelector('[aria-label^=QR] path');
+        const range = [...Array(path.getBBox().width).keys()];
+        return range.map((y) => range.map((x) => path.isPointInFill({ x: x + 0.5, y: y + 0.5 })))";
+    let dark: Vec<Vec<bool>> = serde_json::from_value(wizard.run_script(modules).await?)?;
+    let picture = rqrr::SimpleGrid::from_func(dark.len(), |x, y| dark[y][x]);
+    let (_, scanned) = rqrr::Grid::new(picture).decode()?;
+    let field = |key| {
+        scanned
+            .split(';')
+            .find_map(|it| it.strip_prefix(key))
+            .map(String::from)
+    };
+    let dialog = Pairing {
+        address: "192.0.2.7:37123".into(),
+        code: field("P:").unwrap(),
+        name: field("S:"),
+    };
+    server.offer_pairing(
+        &Handset::new(profiles::nx_phone()),
+        "192.0.2.7:41235",
+        dialog,
+    );
+    wizard.sees_step("GPU and driver", "Passed").await?;
+    wizard.stops_seeing("Waiting for the scan").await
 }

@@ -13,4 +13,5 @@ mod neighbours;
 mod replay;
 mod restoring;
 mod screenshots;
+mod truthful;
 mod workload;

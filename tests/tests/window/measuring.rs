@@ -13,7 +13,7 @@ use crate::harness::{Scene, Wizard, eventually};
 
 const PRODUCER: &str = "debug.graphics.gpu.profiler.perfetto";
 
-async fn with_app_chosen(state: State) -> Result<Scene> {
+pub async fn with_app_chosen(state: State) -> Result<Scene> {
     let scene = Scene::with(state).await?;
     scene.wizard.go_to("Workload").await?;
     scene.wizard.click(NX_APP).await?;

@@ -84,3 +84,59 @@ async fn an_installed_build_becomes_the_chosen_app() -> Result<()> {
     wizard.sees("The game needs that data").await?;
     wizard.audit("5-installed").await
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_app_in_a_work_profile_runs_as_that_user_and_says_so() -> Result<()> {
+    const APP: &str = "com.example.atwork";
+    let mut phone = profiles::nx_phone();
+    phone.users.insert(10, "Work profile".into());
+    phone.install(Package {
+        users: [10].into(),
+        ..Package::debuggable(APP)
+    });
+    let scene = Scene::with(phone).await?;
+    let wizard = &scene.wizard;
+    wizard.go_to("Workload").await?;
+    wizard.click("or a work profile").await?;
+    wizard.fill("Android user number", "10\t").await?;
+    wizard.click(APP).await?;
+    wizard.click("Launch").await?;
+    wizard.sees("is running, as Android user 10").await?;
+    assert_eq!(
+        scene.handset.state().process(APP).unwrap().uid / 100_000,
+        10
+    );
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dropped_file_goes_where_it_belongs() -> Result<()> {
+    const GAME: &str = "com.example.dropped";
+    let scene = Scene::with(profiles::nx_phone()).await?;
+    let (wizard, computer) = (&scene.wizard, &scene.computer);
+    wizard.sees_step("GPU and driver", "Passed").await?;
+    let build = apk::made_up(&Package::debuggable(GAME));
+    for (file, promise, result) in [
+        (
+            computer.write("game.apk", build)?,
+            "install on Demo NX Phone",
+            "dropped is installed",
+        ),
+        (
+            computer.write("team.toml", "min_android = 17")?,
+            "as team requirements",
+            "Minimum Android 17",
+        ),
+        (
+            computer.write("log.txt", "Mali-G78 v1.r47p0")?,
+            "Drop to explain",
+            "Driver (DDK) r47p0",
+        ),
+    ] {
+        wizard.drag("enter", &file).await?;
+        wizard.sees(promise).await?;
+        wizard.drag("drop", &file).await?;
+        wizard.sees(result).await?;
+    }
+    Ok(())
+}

@@ -19,6 +19,14 @@ if that promise rejects, the user is shown why.
 
   const task = new Task();
   const working = $derived(busy || task.running);
+  let wasClicked = false;
+
+  // A button may mean something else after its first click, as Start does once it is Stop.
+  function click({ detail }: MouseEvent) {
+    const isSecondOfTwo = wasClicked && detail > 1;
+    wasClicked = true;
+    if (onclick && !working && !isSecondOfTwo) void task.run(onclick);
+  }
 </script>
 
 <!-- A busy button is not `disabled`: that would take the keyboard's focus away. -->
@@ -26,7 +34,7 @@ if that promise rejects, the user is shown why.
   type="button"
   class={[variant, { square: !children }]}
   aria-busy={working}
-  onclick={() => onclick && !working && task.run(onclick)}
+  onclick={click}
   {...rest}
 >
   {#if working}<Spinner size={15} />{:else if Glyph}<Glyph size={15} />{/if}

@@ -1,5 +1,6 @@
 // What the wizard says outside its pages: toasts, and announcements for screen readers.
 
+import { whenSituationPasses } from "./situation";
 import { toTrouble, type Trouble } from "./trouble";
 
 export interface Toast extends Trouble {
@@ -24,12 +25,14 @@ class Messages {
     setTimeout(() => this.dismiss(toast), SUCCESS_SHOWN_MS);
   };
 
-  /** A failure stays until it is dismissed: its remedy may take a while to follow. */
-  fail = (error: unknown) => {
-    this.#show({ tone: "bad", ...toTrouble(error) });
+  /** A failure has no time limit: its remedy may take a while to follow. */
+  fail = (error: unknown): Toast => {
+    const toast = this.#show({ tone: "bad", ...toTrouble(error) });
+    whenSituationPasses(() => this.dismiss(toast));
+    return toast;
   };
 
-  dismiss = (toast: Toast) => {
+  dismiss = (toast?: Toast) => {
     this.toasts = this.toasts.filter((other) => other !== toast);
   };
 

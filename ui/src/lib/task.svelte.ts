@@ -1,4 +1,5 @@
-import { messages } from "./messages.svelte";
+import { messages, type Toast } from "./messages.svelte";
+import { whenSituationPasses } from "./situation";
 import { toTrouble, type Trouble } from "./trouble";
 
 /** Work that the user started: whether it still runs, and how it failed. */
@@ -6,6 +7,7 @@ export class Task {
   running = $state(false);
   problem = $state.raw<Trouble | null>(null);
   readonly #inline: boolean;
+  #toast?: Toast;
 
   /** A failure becomes a toast, unless `inline` says that the owner draws `problem` itself. */
   constructor({ inline = false } = {}) {
@@ -14,13 +16,15 @@ export class Task {
 
   async run(work: () => unknown): Promise<void> {
     this.problem = null;
+    messages.dismiss(this.#toast);
     try {
       const result = work();
       this.running = result instanceof Promise;
       await result;
     } catch (error) {
-      this.problem = toTrouble(error);
-      if (!this.#inline) messages.fail(error);
+      const problem = (this.problem = toTrouble(error));
+      whenSituationPasses(() => this.problem === problem && (this.problem = null));
+      if (!this.#inline) this.#toast = messages.fail(error);
     } finally {
       this.running = false;
     }

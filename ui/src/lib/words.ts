@@ -25,8 +25,10 @@ export function moment(timestamp: string): string {
   return date.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 }
 
-export function byline({ user, computer, at }: Stamp): string {
-  return `${user} on ${computer}, ${moment(at)}`;
+export function byline(authors: Stamp[]): string {
+  return authors
+    .map(({ user, computer, at }) => `${user} on ${computer}, ${moment(at)}`)
+    .join(" and ");
 }
 
 /** A setting's value. Blank and absent are values too, and stray white space must show. */

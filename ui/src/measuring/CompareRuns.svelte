@@ -1,14 +1,15 @@
 <!-- @component Two runs laid over each other. -->
 <script lang="ts">
+  import Download from "@lucide/svelte/icons/download";
   import FolderOpen from "@lucide/svelte/icons/folder-open";
-  import type { RunAverages } from "../bindings";
-  import { Button, Card, Notice, ProblemNotice } from "../components";
+  import { RUNS_KEPT, type RunAverages } from "../bindings";
+  import { Button, Card, Notice, ProblemNotice, Select } from "../components";
   import { Task } from "../lib/task.svelte";
   import { toTrouble } from "../lib/trouble";
-  import { fileName } from "../lib/words";
+  import { fileName, moment } from "../lib/words";
   import Chart from "./Chart.svelte";
   import { api } from "../api";
-  import { monitor, type Slot } from "./monitor.svelte";
+  import { exportRun, monitor, type Slot } from "./monitor.svelte";
   import { amount, clockTime, valuesOf, type Line, type Measure } from "./series";
 
   const SLOTS: Slot[] = ["A", "B"];
@@ -21,6 +22,21 @@
   const opening = new Task({ inline: true });
   const { A, B } = $derived(monitor.compared);
   const comparison = $derived(A && B && api.compareRuns(A.run, B.run));
+
+  let kept = $state.raw<{ value: string; label: string }[]>([]);
+  $effect(() => {
+    void monitor.run;
+    void api.keptRuns().then((runs) => {
+      kept = runs.map((run) => ({
+        value: run.started,
+        label: [moment(run.started), run.package, run.handset, clockTime(run.seconds)].join(" · "),
+      }));
+    });
+  });
+
+  async function openKept(slot: Slot, started: string) {
+    monitor.compare(slot, { name: moment(started), started, run: await api.openKeptRun(started) });
+  }
 
   async function open(slot: Slot) {
     const opened = await api.openRun();
@@ -50,7 +66,6 @@
 <div class="columns">
   {#each SLOTS as slot (slot)}
     {const chosen = $derived(monitor.compared[slot])}
-    {const last = $derived(monitor.run)}
     <Card title={chosen ? `${slot}: ${chosen.name}` : `Run ${slot}`} data-run={slot}>
       <p class="muted small">
         {#if chosen}
@@ -60,16 +75,24 @@
           {slot === "A" ? "Such as OpenGL ES, or before a change." : "Such as Vulkan, or after it."}
         {/if}
       </p>
+      {#if kept.length}
+        <Select
+          label="Recent"
+          placeholder="One of the last {RUNS_KEPT} runs"
+          value={chosen?.started ?? null}
+          options={kept}
+          onchange={(started) => opening.run(() => openKept(slot, started))}
+        />
+      {/if}
       <div class="row">
         <Button icon={FolderOpen} onclick={() => opening.run(() => open(slot))}>Open CSV…</Button>
-        {#if last?.samples.length && last !== chosen?.run}
-          <Button
+        {#if chosen?.started}<Button
             variant="quiet"
-            onclick={() => monitor.compare(slot, { name: "not saved", run: last })}
+            icon={Download}
+            onclick={() => exportRun(chosen.run)}
           >
-            Use the last run
-          </Button>
-        {/if}
+            Export CSV…
+          </Button>{/if}
       </div>
     </Card>
   {/each}
@@ -81,6 +104,7 @@
     {#await comparison then result}
       {#if result}
         <Notice title={result.finding} />
+        {#each result.cautions as caution (caution)}<Notice tone="caution" title={caution} />{/each}
         <table>
           <thead>
             <tr>

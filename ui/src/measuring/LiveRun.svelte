@@ -25,7 +25,7 @@
   };
 
   const stats = $derived([
-    { label: "Mean rate", value: amount(summary.fps, "FPS", 1) },
+    { label: "Mean rate", value: amount(summary.settled_fps ?? summary.fps, "FPS", 1) },
     { label: "Median frame", value: amount(summary.frame_ms?.p50, "ms", 1) },
     { label: "95th percentile", value: amount(summary.frame_ms?.p95, "ms", 1) },
     { label: "99th percentile", value: amount(summary.frame_ms?.p99, "ms", 1) },
@@ -49,7 +49,10 @@
     {#if summary.remedy}<p>{summary.remedy}</p>{/if}
   </Notice>
 {/if}
-{#if summary.throttling}<Notice tone="caution" title={summary.throttling} />{/if}
+{#if summary.throttling && summary.is_throttling}<Notice
+    tone="caution"
+    title={summary.throttling}
+  />{/if}
 
 <Card>
   <p class="muted small">
@@ -85,6 +88,9 @@
     />
   {/if}
   <p class="muted small"><Sentence text={summary.gpu_clock_note} /></p>
+  {#if summary.throttling && !summary.is_throttling}<p class="muted small">
+      {summary.throttling}
+    </p>{/if}
   {#if summary.thermal_override}
     <p class="small"><Sentence text={summary.thermal_override} /></p>
   {:else if summary.thermal_status === null}

@@ -3,7 +3,6 @@
   import Download from "@lucide/svelte/icons/download";
   import Play from "@lucide/svelte/icons/play";
   import Square from "@lucide/svelte/icons/square";
-  import type { Run } from "../bindings";
   import { Button, Card, EmptyState, Page, ProblemNotice, Segmented, Spinner } from "../components";
   import { messages } from "../lib/messages.svelte";
   import { live } from "../state/live.svelte";
@@ -11,7 +10,7 @@
   import { api } from "../api";
   import CompareRuns from "./CompareRuns.svelte";
   import LiveRun from "./LiveRun.svelte";
-  import { monitor } from "./monitor.svelte";
+  import { exportRun, monitor } from "./monitor.svelte";
   import WhyNumbersDiffer from "./WhyNumbersDiffer.svelte";
 
   const VIEWS = [
@@ -28,14 +27,12 @@
     if (id && app) void monitor.start(id, `${app} on ${chosen?.name}`);
   }
 
-  async function launch(id: string) {
-    const { running, finding, remedy } = await api.launchApp(id);
+  /** A run keeps to its own handset and app, whatever is chosen meanwhile. */
+  async function launch() {
+    const { running, finding, remedy } = await (isRunning || !id
+      ? api.launchMonitored()
+      : api.launchApp(id));
     if (!running) messages.fail({ message: finding, remedy });
-  }
-
-  async function save(run: Run) {
-    const path = await api.exportRun(run);
-    if (path) messages.succeed(`Saved ${path}`);
   }
 </script>
 
@@ -63,13 +60,11 @@
           >
             {isRunning ? "Stop" : run ? "Start a new run" : "Start monitoring"}
           </Button>
-          {#if id && app}
-            <Button disabled={!!chosen?.busy} onclick={() => launch(id)}>
-              Launch the app afresh
-            </Button>
+          {#if isRunning || (id && app)}
+            <Button onclick={launch}>Launch the app afresh</Button>
           {/if}
           {#if run?.samples.length}
-            <Button icon={Download} onclick={() => save(run)}>Export CSV…</Button>
+            <Button icon={Download} onclick={() => exportRun(run)}>Export CSV…</Button>
           {/if}
         </div>
         <ProblemNotice problem={monitor.task.problem ?? monitor.interruption} />
@@ -91,7 +86,9 @@
             {:else}
               <EmptyState
                 icon={Activity}
-                title={id ? "No app is chosen" : "No handset is connected"}
+                title={id
+                  ? "No app is chosen"
+                  : (live.obstacle?.finding ?? "Waiting for a handset")}
               >
                 Saved runs can be compared without one.
                 {#snippet actions()}

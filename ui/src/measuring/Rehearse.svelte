@@ -1,6 +1,7 @@
 <!-- @component Offers a rehearsal, folded away: of the chosen app, or with none of the service alone. -->
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
+  import { untrack } from "svelte";
   import { Button, Card, Disclosure, ProblemNotice, Segmented, Waiting } from "../components";
   import { api } from "../api";
   import type { Online } from "../state/live.svelte";
@@ -15,13 +16,14 @@
   const subject = $derived({ id: handset.id, app });
   const isOurs = $derived(rehearsal.isOf(subject));
   const isRunning = $derived(isOurs && rehearsal.task.running);
+  const report = $derived(app ? handset.workload.rehearsal : handset.rehearsal);
   const start = () => void rehearsal.start(subject, seconds);
 </script>
 
 <Card data-rehearse>
   <Disclosure
     title={app ? "Rehearse the capture first" : "Prove that Perfetto works"}
-    open={isOurs}
+    open={untrack(() => isOurs || !!report)}
   >
     <p>
       {#if app}
@@ -54,7 +56,7 @@
     </div>
     {#if isOurs}
       <ProblemNotice problem={rehearsal.task.problem} />
-      {#if rehearsal.report}<RehearsalResult report={rehearsal.report} />{/if}
     {/if}
+    {#if report && !isRunning}<RehearsalResult {report} />{/if}
   </Disclosure>
 </Card>

@@ -34,7 +34,9 @@
     let isCurrent = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const refresh = async (id: string | null) => {
-      const latest = document.hidden ? null : await api.adviseTools(id).catch(messages.fail);
+      const latest = document.hidden
+        ? null
+        : await api.adviseTools(id).catch((error) => void messages.fail(error));
       if (!isCurrent) return;
       if (latest) advice = latest;
       timer = setTimeout(() => void refresh(id), REFRESH_MS);

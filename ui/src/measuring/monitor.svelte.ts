@@ -2,6 +2,7 @@
 
 import { Channel } from "@tauri-apps/api/core";
 import type { MonitorSummary, Run, Sample } from "../bindings";
+import { messages } from "../lib/messages.svelte";
 import { Task } from "../lib/task.svelte";
 import type { Trouble } from "../lib/trouble";
 import { api } from "../api";
@@ -9,6 +10,8 @@ import { merge } from "./series";
 
 export interface NamedRun {
   name: string;
+  /** Set for one of the runs that the wizard keeps by itself. */
+  started?: string;
   run: Run;
 }
 
@@ -50,3 +53,8 @@ class Monitor {
 }
 
 export const monitor = new Monitor();
+
+export async function exportRun(run: Run) {
+  const path = await api.exportRun(run);
+  if (path) messages.succeed(`Saved ${path}`);
+}

@@ -39,15 +39,19 @@
         {#if remedy}<p><Sentence text={remedy} /></p>{/if}
       </Notice>
     {:else if explanation?.assessments.length}
-      <Card>
-        <Stats
-          stats={[
-            { label: "GPU", value: explanation.gpu },
-            { label: "Driver (DDK)", value: explanation.ddk },
-          ]}
-        />
-        <CapabilityTable assessments={explanation.assessments} />
-      </Card>
+      {#each [explanation, ...explanation.others] as answer, index (index)}
+        <Card>
+          <Stats
+            stats={answer.is_minimum
+              ? [{ label: "Driver quoted as a minimum", value: answer.ddk }]
+              : [
+                  { label: "GPU", value: answer.gpu },
+                  { label: "Driver (DDK)", value: answer.ddk },
+                ]}
+          />
+          <CapabilityTable assessments={answer.assessments} />
+        </Card>
+      {/each}
     {:else if explanation && !explanation.found}
       <Notice tone="caution" title="This names no GPU, driver or message that NX Ready knows" />
     {/if}

@@ -57,7 +57,10 @@
       </p>
       <div class="row">
         <p class="grow">
-          {#if server.adb_program}adb is <code>{server.adb_program}</code>{:else}adb was not found.{/if}
+          {#if server.adb_program}adb is <code>
+              {server.adb_program}
+            </code>{:else if server.state === "no_adb"}adb was not found.{:else}No adb program is in
+            use. One is needed only to start a server.{/if}
         </p>
         <Button onclick={api.chooseAdb}>Choose adb…</Button>
       </div>

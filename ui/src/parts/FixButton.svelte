@@ -25,7 +25,7 @@
     <Button
       variant={(isMain ?? check.status === "todo") && !task.problem ? "primary" : "secondary"}
       aria-describedby={fix.changes.length ? id : undefined}
-      onclick={() => task.run(() => api.applyFix(target.id, fix.action))}
+      onclick={() => task.run(() => api.applyFix(target.id, fix.action, fix.seal))}
     >
       {fix.label}
     </Button>

@@ -1,32 +1,40 @@
 <!-- @component Several handsets, each with what preparing or restoring it would write. -->
 <script lang="ts">
-  import type { HandsetRow } from "../bindings";
-  import { Badge } from "../components";
+  import { Badge, Notice } from "../components";
+  import { count } from "../lib/words";
   import ChangeList from "./ChangeList.svelte";
-  import { OUTCOME } from "./looks";
+  import { isInReach, type Due } from "./chores";
+  import { DAMAGED, OUTCOME } from "./looks";
 
-  let { rows, undoing = false }: { rows: HandsetRow[]; undoing?: boolean } = $props();
+  let { due, undoing = false }: { due: Due[]; undoing?: boolean } = $props();
+
+  const leftOut = $derived(due.filter((it) => !isInReach(it)));
 </script>
 
-{#each rows as row (row.id)}
-  {const restorable = $derived(row.open_changes.filter(({ outcome }) => outcome === "open"))}
+{#each due.filter(isInReach) as { id, name, changes, open } (id)}
+  {const stuck = $derived(changes.filter(({ outcome }) => undoing && outcome !== "open"))}
   <div class="stack tight">
-    <h3>{row.name} <span class="muted small">{row.serial}</span></h3>
-    <ChangeList changes={undoing ? restorable : row.planned} {undoing} />
-    {#each undoing ? row.open_changes : [] as { name, outcome }, index (index)}
-      {#if outcome !== "open"}
+    <h3>{name}</h3>
+    {#if open?.damage.length}
+      <p class="row small">
+        <Badge look={DAMAGED} /><span class="muted">Settle its record in step 8 first.</span>
+      </p>
+    {:else}
+      <ChangeList changes={changes.filter((change) => !stuck.includes(change))} {undoing} />
+      {#each stuck as { name, outcome }, index (index)}
         <p class="row small">
           <code>{name}</code>
           <Badge look={OUTCOME[outcome]} />
           <span class="muted">Stays open until you settle it in step 8.</span>
         </p>
-      {/if}
-    {/each}
+      {/each}
+    {/if}
   </div>
 {/each}
-
-<style>
-  span {
-    font-weight: 400;
-  }
-</style>
+{#if leftOut.length}
+  <Notice tone="caution" title="Out of reach, and left out">
+    {#each leftOut as { id, name, changes } (id)}
+      <p>{name}{changes.length ? ` keeps its ${count(changes.length, "open change")}.` : ""}</p>
+    {/each}
+  </Notice>
+{/if}

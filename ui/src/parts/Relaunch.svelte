@@ -16,7 +16,7 @@
 
   async function run() {
     hasRun = false;
-    await api.prepareAndRelaunch(handset.id);
+    await api.prepareAndRelaunch(handset.id, fix?.seal ?? null);
     hasRun = true;
   }
 </script>

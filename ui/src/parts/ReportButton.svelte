@@ -1,4 +1,4 @@
-<!-- @component Hands on what was checked, for these handsets or, with none, the whole Bench. -->
+<!-- @component Hands on what was checked, for the handsets with these ids, connected or not. -->
 <script lang="ts">
   import FileText from "@lucide/svelte/icons/file-text";
   import { api } from "../api";
@@ -25,13 +25,10 @@
   }
 </script>
 
-<Button icon={FileText} onclick={() => (isOpen = true)}>Report…</Button>
+<Button icon={FileText} disabled={!ids.length} onclick={() => (isOpen = true)}>Report…</Button>
 
 {#if isOpen}
-  <Dialog
-    title="Report on {ids.length ? count(ids.length, 'handset') : 'the whole Bench'}"
-    onclose={close}
-  >
+  <Dialog title="Report on {count(ids.length, 'handset')}" onclose={close}>
     <p class="muted">Each says what was checked and when, with the commands and their replies.</p>
     <div class="row">
       <p class="grow">For a ticket or a forum post.</p>

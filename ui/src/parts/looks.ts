@@ -9,7 +9,7 @@ import CircleX from "@lucide/svelte/icons/circle-x";
 import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
 import Unplug from "@lucide/svelte/icons/unplug";
 import { GOALS, OUTCOME_LABEL, STATUS_LABEL, VERDICT_LABEL } from "../bindings";
-import type { Capability, Goal, StepStatus, Task } from "../bindings";
+import type { Capability, Goal, Reach, StepStatus, Task } from "../bindings";
 import { Spinner, type Look } from "../components";
 
 const good = (word: string): Look => ({ word, icon: CircleCheck, tone: "good" });
@@ -92,3 +92,8 @@ export const adbState = (state: string) =>
   caution(
     state === "unauthorized" ? "Not authorised" : state.replace(/^./, (c) => c.toUpperCase()),
   );
+
+export function reachLook(reach: Reach): Look {
+  if (reach.kind === "barred") return adbState(reach.value);
+  return { here: ONLINE, unread: CHECKING, absent: DISCONNECTED }[reach.kind];
+}

@@ -2,6 +2,8 @@
   import { api } from "../api";
   import { messages } from "../lib/messages.svelte";
   import { PAGES } from "../pages";
+  import ChoreDialog from "../parts/ChoreDialog.svelte";
+  import { choreQuestion } from "../state/choreQuestion.svelte";
   import { live } from "../state/live.svelte";
   import { navigation } from "../state/navigation.svelte";
   import StepPage from "../steps/StepPage.svelte";
@@ -44,16 +46,17 @@
       {#if view}<StepPage {view} />{:else if page}<page.body />{/if}
     {/key}
   </main>
+  <Messages />
 </div>
 
 <FileDrop />
+{#if choreQuestion.asking}<ChoreDialog {...choreQuestion.asking} />{/if}
 <CloseDialog />
-<Messages />
 
 <style>
   .window {
     display: grid;
-    grid-template: auto minmax(0, 1fr) / 16rem minmax(0, 1fr);
+    grid-template: auto minmax(0, 1fr) auto / 16rem minmax(0, 1fr);
     height: 100%;
   }
   main {

@@ -5,21 +5,29 @@
   import { events } from "../bindings";
   import { Button, Dialog, ProblemNotice } from "../components";
   import { Task } from "../lib/task.svelte";
+  import { dueFor, isInReach, orders } from "../parts/chores";
   import HandsetChanges from "../parts/HandsetChanges.svelte";
   import { live } from "../state/live.svelte";
 
-  let ids = $state.raw<string[]>([]);
-  const rows = $derived(live.snapshot.handsets.filter(({ id }) => ids.includes(id)));
+  let isAsking = $state(false);
+  const own = $derived(live.snapshot.outstanding.filter((open) => !open.is_someone_elses));
+  const due = $derived(
+    dueFor(
+      "Restore",
+      own.map(({ id }) => id),
+      live.snapshot,
+    ),
+  );
   const task = new Task({ inline: true });
 
-  onMount(() => void events.closeRequested.listen(({ payload }) => (ids = payload)));
+  onMount(() => void events.closeRequested.listen(() => (isAsking = true)));
 
   function cancel() {
-    [ids, task.problem] = [[], null];
+    [isAsking, task.problem] = [false, null];
   }
 
   async function restoreAndClose() {
-    await api.doOnEach("Restore", ids, false);
+    await api.doOnEach("Restore", orders(due), false);
     await api.quit();
   }
 
@@ -30,17 +38,23 @@
 
 <svelte:window {onkeydown} />
 
-{#if ids.length}
+{#if isAsking}
   <Dialog title="Restore settings before closing?" onclose={cancel}>
     <p class="muted">
       Keep them if you are about to capture. You can restore later, from this computer or any other.
     </p>
-    <HandsetChanges {rows} undoing />
+    <HandsetChanges {due} undoing />
     <ProblemNotice problem={task.problem} />
     {#snippet actions()}
       <Button onclick={cancel}>Cancel</Button>
       <Button onclick={api.quit}>Keep and close</Button>
-      <Button variant="primary" onclick={() => task.run(restoreAndClose)}>Restore and close</Button>
+      <Button
+        variant="primary"
+        disabled={!due.some(isInReach)}
+        onclick={() => task.run(restoreAndClose)}
+      >
+        Restore and close
+      </Button>
     {/snippet}
   </Dialog>
 {/if}

@@ -1,27 +1,32 @@
 <script lang="ts">
   import Undo2 from "@lucide/svelte/icons/undo-2";
   import { api } from "../api";
-  import { GOALS, type HandsetRow } from "../bindings";
+  import { GOALS } from "../bindings";
   import { Button, Select } from "../components";
   import { settingValue } from "../lib/words";
+  import { choreQuestion } from "../state/choreQuestion.svelte";
   import { live } from "../state/live.svelte";
   import { navigation } from "../state/navigation.svelte";
 
   /** Stands in the list for the chosen handset while it is away. No id is blank. */
   const AWAY = "";
 
-  const { chosen, handsets, preferences } = $derived(live.snapshot);
-
-  function label({ id, name }: HandsetRow): string {
-    const hasNamesake = handsets.some((other) => other.name === name && other.id !== id);
-    return hasNamesake ? `${name} (${id})` : name;
-  }
+  const { chosen, handsets, preferences, outstanding } = $derived(live.snapshot);
+  const elsewhere = $derived(outstanding.filter((it) => !it.is_chosen));
   const options = $derived([
     ...(chosen && !chosen.id ? [{ value: AWAY, label: `${chosen.name} (not connected)` }] : []),
-    ...handsets.map((row) => ({ value: row.id, label: label(row) })),
+    ...handsets.map(({ id, label }) => ({ value: id, label })),
+    ...elsewhere
+      .filter(({ reach }) => reach.kind === "absent")
+      .map(({ id, name }) => ({ value: id, label: `${name} (not connected)` })),
   ]);
 
-  const open = $derived(chosen?.open_changes ?? []);
+  /** The Bench is about every handset, and so is this button there. */
+  const isForAll = $derived(navigation.place === "bench");
+  const open = $derived(
+    outstanding.filter((it) => isForAll || it.is_chosen).flatMap(({ changes }) => changes),
+  );
+  const more = $derived(isForAll ? 0 : elsewhere.flatMap(({ changes }) => changes).length);
   const plan = $derived(
     open.map(
       ({ name, written, before }) =>
@@ -30,9 +35,16 @@
   );
 
   async function restore() {
+    if (isForAll && outstanding.length) {
+      return choreQuestion.ask(
+        "Restore",
+        outstanding.map(({ id }) => id),
+      );
+    }
+    const shown = open.length && chosen?.may_restore_unseen ? chosen : null;
     await navigation.go("restore");
-    if (chosen?.id && open.length && chosen.may_restore_unseen) {
-      await api.restoreSettings(chosen.id, "ask", null);
+    if (shown?.id && shown.journal) {
+      await api.restoreSettings(shown.id, "ask", null, shown.journal.seal);
     }
   }
 </script>
@@ -60,6 +72,11 @@
     Restore settings
     <span class="count" data-tone={open.length ? "accent" : "neutral"}>{open.length}</span>
     <span class="visually-hidden">open</span>
+    {#if more}<span class="muted small" title="Open on other handsets">+{more}</span><span
+        class="visually-hidden"
+      >
+        on other handsets
+      </span>{/if}
   </Button>
 </div>
 

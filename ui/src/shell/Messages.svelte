@@ -1,43 +1,71 @@
+<!-- @component A failure takes room of its own, so that it covers nothing. Good news floats by. -->
 <script lang="ts">
+  import X from "@lucide/svelte/icons/x";
+  import { api } from "../api";
   import { Button, Notice, Sentence } from "../components";
   import { messages } from "../lib/messages.svelte";
-  import X from "@lucide/svelte/icons/x";
+  import { live } from "../state/live.svelte";
+  import { navigation } from "../state/navigation.svelte";
+
+  const failures = $derived(messages.toasts.filter(({ tone }) => tone === "bad"));
+  const successes = $derived(messages.toasts.filter(({ tone }) => tone === "good"));
+
+  const dismissNews = (value: string) => api.choose({ kind: "dismiss_reconnected", value });
+
+  async function review(id: string) {
+    await navigation.open(id, "restore");
+    await dismissNews(id);
+  }
 </script>
 
-<aside class="stack" aria-label="Messages">
+{#snippet dismiss(onclick: () => unknown)}
+  <Button variant="quiet" icon={X} title="Dismiss" {onclick} />
+{/snippet}
+
+<aside aria-label="Messages">
   <div class="visually-hidden" role="log" aria-live="polite" id="announcements">
     {#each messages.announcements as announcement (announcement)}<p>{announcement.text}</p>{/each}
   </div>
-  {#each messages.toasts as toast (toast)}
-    <div class="toast">
-      <Notice tone={toast.tone} title={toast.message}>
-        {#if toast.remedy}<p><Sentence text={toast.remedy} /></p>{/if}
-      </Notice>
-      <span>
-        <Button variant="quiet" icon={X} title="Dismiss" onclick={() => messages.dismiss(toast)} />
-      </span>
+  {#each live.snapshot.reconnected as { id, is_restored, finding } (id)}
+    {const tone = $derived(is_restored ? "good" : "caution")}
+    <div class="strip" data-tone={tone}>
+      <div class="grow"><Notice {tone} title={finding} /></div>
+      {#if !is_restored}<Button onclick={() => review(id)}>Review</Button>{/if}
+      {@render dismiss(() => dismissNews(id))}
     </div>
   {/each}
+  {#each failures as toast (toast)}
+    <div class="strip" data-tone="bad">
+      <div class="grow">
+        <Notice tone="bad" title={toast.message}>
+          {#if toast.remedy}<p><Sentence text={toast.remedy} /></p>{/if}
+        </Notice>
+      </div>
+      {@render dismiss(() => messages.dismiss(toast))}
+    </div>
+  {/each}
+  <div class="floating stack tight">
+    {#each successes as toast (toast)}<Notice tone="good" title={toast.message} />{/each}
+  </div>
 </aside>
 
 <style>
-  aside {
+  .strip {
+    display: flex;
+    align-items: center;
+    gap: var(--space-1);
+    padding-right: var(--space-3);
+    border-top: 1px solid var(--border);
+    background: var(--tone-soft);
+  }
+
+  .floating {
     position: fixed;
     right: var(--space-4);
     bottom: var(--above-footer);
-    width: 27rem;
-  }
-  .toast {
-    position: relative;
+    max-width: 27rem;
     border-radius: var(--radius-md);
     box-shadow: var(--shadow-lg);
-  }
-  .toast :global(.notice) {
-    padding-right: 2.75rem;
-  }
-  span {
-    position: absolute;
-    top: 0.375rem;
-    right: 0.375rem;
+    pointer-events: none;
   }
 </style>

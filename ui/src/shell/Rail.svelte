@@ -17,12 +17,12 @@
 
   <p class="group" id="steps">Guided setup</p>
   <ol class="plain" aria-labelledby="steps">
-    {#each live.snapshot.steps as { step, status }, index (step)}
+    {#each live.snapshot.steps as view, index (view.step)}
       <li>
-        <button {...link(step)}>
+        <button {...link(view.step)}>
           <span class="mark number">{index + 1}</span>
-          <span class="grow truncate">{STEPS[step].title}</span>
-          <Badge look={stepLook(step, status)} bare />
+          <span class="grow truncate">{STEPS[view.step].title}</span>
+          <Badge look={stepLook(view)} bare />
         </button>
       </li>
     {/each}
@@ -42,7 +42,7 @@
 
 <style>
   nav {
-    grid-row: span 2;
+    grid-row: span 3;
     padding: 0 var(--space-2) var(--space-2);
     overflow-y: auto;
     border-right: 1px solid var(--border);

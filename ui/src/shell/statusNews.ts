@@ -6,6 +6,6 @@ export function statusNews(before: StepView[], after: StepView[]): string {
   return after
     .filter(({ status }, index) => status !== before[index]?.status)
     .filter(({ status }) => status !== "checking" && status !== "waiting")
-    .map(({ step, status }) => `${STEPS[step].title}: ${stepLook(step, status).word}.`)
+    .map((view) => `${STEPS[view.step].title}: ${stepLook(view).word}.`)
     .join(" ");
 }

@@ -3,15 +3,20 @@
 import { api } from "../api";
 import type { InstallReport } from "../bindings";
 import { Task } from "../lib/task.svelte";
+import { live } from "./live.svelte";
 
 class Install {
   readonly task = new Task({ inline: true });
-  last = $state.raw<{ id: string; apk: string; report: InstallReport } | null>(null);
+  last = $state.raw<{ id: string; app: string | null; apk: string; report: InstallReport } | null>(
+    null,
+  );
 
   run(id: string, apk: string): Promise<void> {
     return this.task.run(async () => {
       this.last = null;
-      this.last = { id, apk, report: await api.installApk(id, apk) };
+      const report = await api.installApk(id, apk);
+      const app = (report.installed ? report.package : null) ?? live.snapshot.preferences.package;
+      this.last = { id, app, apk, report };
     });
   }
 }

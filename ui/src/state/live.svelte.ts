@@ -1,7 +1,15 @@
 // The engine's latest snapshot. Pages read it and never change it.
 
 import { api } from "../api";
-import { events, type Card, type Chosen, type Preferences, type Snapshot } from "../bindings";
+import {
+  events,
+  type Card,
+  type Chosen,
+  type Preferences,
+  type Snapshot,
+  type Field,
+} from "../bindings";
+import { noteSituation } from "../lib/situation";
 
 /** The chosen handset while it takes commands. */
 export type Online = Chosen & { id: string };
@@ -17,6 +25,7 @@ class Live {
     return new Promise((started, failed) => {
       const listening = events.redraw.listen(({ payload }) => {
         this.#snapshot = payload as Whole;
+        noteSituation(payload.situation);
         started();
       });
       listening.then(() => api.requestSnapshot()).catch(failed);
@@ -31,6 +40,11 @@ class Live {
   get handset(): Online | null {
     const { chosen } = this.snapshot;
     return chosen?.id && chosen.is_online ? { ...chosen, id: chosen.id } : null;
+  }
+
+  /** What a field holds that the engine can't use, and why. */
+  refused(field: Field) {
+    return this.snapshot.refused_inputs.find((input) => input.field === field);
   }
 
   /** Why there is no handset to work with, while there is none. */

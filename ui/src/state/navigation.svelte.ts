@@ -1,4 +1,5 @@
 import { tick } from "svelte";
+import { api } from "../api";
 import type { Step } from "../bindings";
 
 /** A step, or the id of one of `pages/index.ts`. */
@@ -13,6 +14,12 @@ class Navigation {
     await tick();
     document.querySelector("main")?.scrollTo(0, 0);
     document.querySelector<HTMLElement>("main h1")?.focus({ preventScroll: true });
+  };
+
+  /** Goes to a step of one handset, connected or not. */
+  open = async (id: string, step: Step) => {
+    await api.choose({ kind: "handset", value: id });
+    await this.go(step);
   };
 }
 

@@ -50,11 +50,11 @@
     title={status === "unknown" ? "A capture may not work" : "Not ready to capture yet"}
   >
     <p><Sentence text={finding} /></p>
-    {#snippet actions()}
-      <Button onclick={() => navigation.go(step)}>
-        Go to step {steps.findIndex((view) => view.step === step) + 1}
-      </Button>
-    {/snippet}
+    {#if step !== "capture"}<div class="row">
+        <Button onclick={() => navigation.go(step)}>
+          Go to step {steps.findIndex((view) => view.step === step) + 1}
+        </Button>
+      </div>{/if}
   </Notice>
 {:else if handset.verdict && sheet.package}
   <Notice tone="good" title="{handset.name} is ready to capture" />
@@ -67,7 +67,7 @@
     <ReportButton ids={[handset.id]} />
     {#if streamline.length}
       <Button
-        variant={handset.verdict === "ready" ? "primary" : "secondary"}
+        variant={handset.verdict && !handset.obstacle ? "primary" : "secondary"}
         icon={ExternalLink}
         onclick={openStreamline}
       >

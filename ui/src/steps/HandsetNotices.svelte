@@ -8,9 +8,9 @@
 
   let { step }: { step: Step } = $props();
 
-  const { problems } = $derived(live.snapshot);
-  const absent = $derived(live.snapshot.absent.filter(({ backup }) => backup));
-  const journal = $derived(live.handset?.journal);
+  const { problems, outstanding } = $derived(live.snapshot);
+  const absent = $derived(outstanding.filter(({ reach }) => reach.kind === "absent"));
+  const open = $derived(outstanding.find(({ id }) => id === live.handset?.id));
 </script>
 
 {#snippet review()}
@@ -29,15 +29,13 @@
 {/if}
 
 {#if step !== "restore"}
-  {#if journal?.damage.length}
+  {#if open?.damage.length}
     <Notice tone="bad" title="The record of this handset’s changes is damaged" actions={review}>
       <p>NX Ready changes nothing on it until that is settled.</p>
     </Notice>
-  {:else if journal?.is_someone_elses}
+  {:else if open?.is_someone_elses}
     <Notice title="Someone else has prepared this handset" actions={review}>
-      {#if journal.opened}<p>
-          Changed by {byline(journal.opened)}. They may still be using it.
-        </p>{/if}
+      <p>Changed by {byline(open.authors)}. They may still be using it.</p>
     </Notice>
   {/if}
   {#if absent.length && (step === "streamline" || step === "connect")}

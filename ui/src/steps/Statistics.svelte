@@ -29,23 +29,23 @@
   ];
 
   // Picking a mode only shows what would be written; the button writes it.
-  let wanted = $state(live.snapshot.preferences.mode);
+  let isOffPicked = $state(false);
+  const wanted = $derived(isOffPicked ? "0" : live.snapshot.preferences.mode);
   const fix = $derived(
     handset.fixes.find(({ action }) => action.kind === "set_mode" && action.mode === wanted),
   );
+
+  async function pick(mode: Mode) {
+    if (mode !== "0") await api.choose({ kind: "mode", value: mode });
+    isOffPicked = mode === "0";
+  }
 </script>
 
 {#snippet statistics(check: Check)}
   {#if check.status !== "skip"}
     <div class="stack tight" role="radiogroup" aria-label="Statistics mode">
       {#each MODES as { mode, title, detail } (mode)}
-        <Choice
-          group="mode"
-          {title}
-          {detail}
-          chosen={mode === wanted}
-          onchoose={() => (wanted = mode)}
-        >
+        <Choice group="mode" {title} {detail} chosen={mode === wanted} onchoose={() => pick(mode)}>
           {#if mode === handset.mode}<Badge look={CURRENT} />{/if}
         </Choice>
       {/each}
@@ -63,4 +63,4 @@
 {/snippet}
 
 <Checks extras={{ statistics }} without="set_mode" />
-<Relaunch {handset} />
+{#if !isOffPicked}<Relaunch {handset} />{/if}

@@ -1,7 +1,7 @@
 // The eight steps. The engine gives their order and their statuses.
 
 import type { Component } from "svelte";
-import type { Step, StepStatus } from "../bindings";
+import type { Step, StepView } from "../bindings";
 import type { Look } from "../components";
 import { STATUS } from "../parts/looks";
 import type { Online } from "../state/live.svelte";
@@ -17,8 +17,6 @@ import Workload from "./workload/Workload.svelte";
 type StepPage = {
   title: string;
   lead: string;
-  /** Where a status's usual word would mislead. */
-  words?: Partial<Record<StepStatus, string>>;
 } & ({ body: Component } | { bodyForHandset: Component<{ handset: Online }> });
 
 export const STEPS: Record<Step, StepPage> = {
@@ -55,17 +53,15 @@ export const STEPS: Record<Step, StepPage> = {
   capture: {
     title: "Capture",
     lead: "Open Streamline and pick what is shown here. The handset stays prepared until you restore it.",
-    words: { pass: "Ready" },
     bodyForHandset: Capture,
   },
   restore: {
     title: "Restore settings",
     lead: "Every setting that NX Ready changed goes back to the value that it found.",
-    words: { pass: "Done", skip: "Clean", warn: "Conflict" },
     body: Restore,
   },
 };
 
-export function stepLook(step: Step, status: StepStatus): Look {
-  return { ...STATUS[status], word: STEPS[step].words?.[status] ?? STATUS[status].word };
+export function stepLook({ status, word }: StepView): Look {
+  return { ...STATUS[status], word: word ?? STATUS[status].word };
 }

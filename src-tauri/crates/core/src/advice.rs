@@ -12,7 +12,7 @@ pub use crate::host::Tool;
 use crate::{
     android::{root::Root, run_as::RunAs},
     checks::Status,
-    mali::{Capability, Goal, Graphics, Judgement},
+    mali::{Capability, Driver, Goal, Graphics, Judgement},
 };
 
 /// `None` is a fact that could not be read.
@@ -112,6 +112,9 @@ fn gpu(tool: Tool, graphics: &Graphics) -> Option<ToolCondition> {
             Status::Warn,
             "This GPU is not Arm's, so Streamline can profile only the CPU.",
         )),
+        Tool::Streamline if graphics.driver == Some(Driver::Mesa) => {
+            Some(judged(&Judgement::of_driver(graphics, Goal::Counters)))
+        }
         Tool::Streamline => Some(judged(&Judgement::of_gpu(graphics, Goal::Counters))),
         Tool::FrameAdvisor if graphics.is_other_maker() => Some(condition(
             Status::Warn,
@@ -210,6 +213,24 @@ mod tests {
         assert_eq!(
             attach(14, "Adreno (TM) 740", Root::Absent, works()),
             [Warn, Warn, Pass, Skip]
+        );
+    }
+
+    #[test]
+    fn streamline_cannot_attach_to_mesa() {
+        let subject = Subject {
+            android: Some(14),
+            graphics: Graphics {
+                gpu: Gpu::from_reported_name("Mali-G52"),
+                driver: Some(Driver::Mesa),
+                ..Graphics::default()
+            },
+            root: Some(Root::Absent),
+            app: Some(Some(RunAs::Works)),
+        };
+        assert_eq!(
+            advise(Tool::Streamline, Some(&subject), None).attach,
+            Status::Fail
         );
     }
 

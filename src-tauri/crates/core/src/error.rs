@@ -53,14 +53,19 @@ pub enum ErrorKind {
     Storage,
     /// The user stopped it.
     Cancelled,
+    /// The handset is no longer as the wizard showed it.
+    Outdated,
 }
 
 impl ErrorKind {
     pub fn exit(self) -> Exit {
         match self {
-            Self::Blocked | Self::Refused | Self::Busy | Self::DamagedJournal | Self::Storage => {
-                Exit::Failed
-            }
+            Self::Blocked
+            | Self::Refused
+            | Self::Busy
+            | Self::Outdated
+            | Self::DamagedJournal
+            | Self::Storage => Exit::Failed,
             Self::BadInput | Self::SeveralHandsets => Exit::WrongCall,
             Self::NoServer
             | Self::NoHandset

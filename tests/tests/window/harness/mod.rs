@@ -108,6 +108,27 @@ impl Wizard {
         eventually(async || Ok(self.control(place, name).await?.click().await?)).await
     }
 
+    pub async fn double_click(&self, name: &str) -> Result<()> {
+        let control = eventually(async || self.control("main", name).await).await?;
+        Ok(self
+            .driver
+            .action_chain()
+            .double_click_element(&control)
+            .perform()
+            .await?)
+    }
+
+    /// Sends the page the event by which Tauri reports a drag. WebDriver can start no real one.
+    pub async fn drag(&self, event: &str, file: &Path) -> Result<()> {
+        let script = "const [event, file] = arguments;
+            const listeners = __internal_unstable_listeners_object_id__[event];
+            const payload = { paths: [file], position: { x: 1, y: 1 } };
+            const ids = Object.getOwnPropertyNames(listeners).map(Number);
+            __internal_unstable_listeners_function_id__({ event, payload }, ids)";
+        let arguments = vec![json!(format!("tauri://drag-{event}")), json!(file)];
+        Ok(self.driver.execute(script, arguments).await.map(drop)?)
+    }
+
     /// Replaces what a text box holds, by typing.
     pub async fn fill(&self, label: &str, text: &str) -> Result<()> {
         eventually(async || {

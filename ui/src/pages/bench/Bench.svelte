@@ -1,6 +1,5 @@
 <script lang="ts">
   import Smartphone from "@lucide/svelte/icons/smartphone";
-  import { SvelteSet } from "svelte/reactivity";
   import type { Verdict } from "../../bindings";
   import {
     Button,
@@ -11,33 +10,24 @@
     Select,
     Sentence,
   } from "../../components";
+  import { dueFor, isInReach } from "../../parts/chores";
   import DemoOffer from "../../parts/DemoOffer.svelte";
   import { VERDICT } from "../../parts/looks";
   import ReportButton from "../../parts/ReportButton.svelte";
+  import { choreQuestion } from "../../state/choreQuestion.svelte";
   import { live } from "../../state/live.svelte";
   import { navigation } from "../../state/navigation.svelte";
   import BenchTable from "./BenchTable.svelte";
-  import DoOnEach from "./DoOnEach.svelte";
   import { benchRows, filtered, sorted } from "./rows";
   import TeamRequirements from "./TeamRequirements.svelte";
+  import { view } from "./view.svelte";
 
-  let search = $state("");
-  let verdict: Verdict | "any" = $state("any");
-  const selected = new SvelteSet<string>();
-
-  const { handsets, absent, problems, preferences } = $derived(live.snapshot);
-  const all = $derived(benchRows(handsets, absent));
-  const shown = $derived(filtered(all, search, verdict));
-
-  // The buttons never act on a handset that the filter hides.
-  const connected = $derived(
-    sorted(shown, { column: "Handset", descending: false }).flatMap(({ handset }) => handset ?? []),
-  );
-  const ticked = $derived(connected.filter(({ id }) => selected.has(id)));
-  const targets = $derived(ticked.length ? ticked : connected);
-  const isWhole = $derived(!ticked.length && shown.length === all.length);
-  const scope = $derived(isWhole ? "all" : ticked.length ? "selected" : "shown");
-
+  const { handsets, problems, preferences } = $derived(live.snapshot);
+  const all = $derived(benchRows(live.snapshot));
+  const shown = $derived(sorted(filtered(all, view), view.order));
+  const ticked = $derived(shown.filter(({ id }) => view.ticked.has(id)));
+  const ids = $derived((ticked.length ? ticked : shown).map(({ id }) => id));
+  const scope = $derived(ticked.length ? "selected" : shown.length < all.length ? "shown" : "all");
   const verdicts = $derived([
     { value: "any" as const, label: `All (${all.length})` },
     ...(Object.keys(VERDICT) as Verdict[]).map((value) => ({
@@ -55,9 +45,18 @@
   wide
 >
   {#snippet actions()}
-    <ReportButton ids={isWhole ? [] : targets.map(({ id }) => id)} />
-    <DoOnEach chore="Restore" rows={targets} {scope} />
-    <DoOnEach chore="Prepare" rows={targets} {scope} />
+    <ReportButton {ids} />
+    {#each ["Restore", "Prepare"] as const as chore (chore)}
+      {const due = $derived(dueFor(chore, ids, live.snapshot))}
+      <Button
+        variant={chore === "Prepare" ? "primary" : "secondary"}
+        disabled={chore === "Prepare" ? !due.some(isInReach) : !due.length}
+        onclick={() => choreQuestion.ask(chore, ids)}
+      >
+        {chore}
+        {scope}…
+      </Button>
+    {/each}
   {/snippet}
 
   {#each problems as problem, index (index)}<ProblemNotice {problem} />{/each}
@@ -70,17 +69,17 @@
             type="search"
             aria-label="Filter"
             placeholder="Filter by name, GPU, driver or person"
-            bind:value={search}
+            bind:value={view.search}
           />
         </div>
         <Select
           label="Show"
-          value={verdict}
+          value={view.verdict}
           options={verdicts}
-          onchange={(value) => (verdict = value)}
+          onchange={(value) => (view.verdict = value)}
         />
       </div>
-      <BenchTable rows={shown} {selected} />
+      <BenchTable rows={shown} />
       {#if !shown.length}<p class="muted">No handset matches the filter.</p>{/if}
     </Card>
   {:else}

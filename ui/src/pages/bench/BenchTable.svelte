@@ -1,17 +1,17 @@
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
-  import type { SvelteSet } from "svelte/reactivity";
   import BenchTableRow from "./BenchTableRow.svelte";
-  import { COLUMNS, sorted, type BenchRow, type Order } from "./rows";
+  import { COLUMNS, type BenchRow, type Order } from "./rows";
+  import { view } from "./view.svelte";
 
-  let { rows, selected }: { rows: BenchRow[]; selected: SvelteSet<string> } = $props();
+  let { rows }: { rows: BenchRow[] } = $props();
 
-  let order: Order = $state({ column: "Handset", descending: false });
+  const { order, ticked: selected } = $derived(view);
   const direction = $derived(order.descending ? "descending" : "ascending");
   const Arrow = $derived(order.descending ? ArrowDown : ArrowUp);
 
-  const ids = $derived(rows.flatMap(({ handset }) => handset?.id ?? []));
+  const ids = $derived(rows.map(({ id }) => id));
   const ticked = $derived(ids.filter((id) => selected.has(id)).length);
 
   function select(these: string[], isWanted: boolean) {
@@ -19,7 +19,7 @@
   }
 
   function sortBy(column: Order["column"]) {
-    order = { column, descending: column === order.column && !order.descending };
+    view.order = { column, descending: column === order.column && !order.descending };
   }
 </script>
 
@@ -45,11 +45,11 @@
     </tr>
   </thead>
   <tbody>
-    {#each sorted(rows, order) as row (row.key)}
+    {#each rows as row (row.id)}
       <BenchTableRow
         {row}
-        isSelected={selected.has(row.serial)}
-        onselect={(isWanted) => select([row.serial], isWanted)}
+        isSelected={selected.has(row.id)}
+        onselect={(isWanted) => select([row.id], isWanted)}
       />
     {/each}
   </tbody>

@@ -1,10 +1,9 @@
 <script lang="ts">
-  import { api } from "../../api";
   import { Badge, Sentence } from "../../components";
   import { byline } from "../../lib/words";
   import { CHECKING, DAMAGED, DISCONNECTED, OUTCOME, TASK, VERDICT } from "../../parts/looks";
   import { navigation } from "../../state/navigation.svelte";
-  import { openChanges, openedBy, type BenchRow } from "./rows";
+  import type { BenchRow } from "./rows";
 
   interface Props {
     row: BenchRow;
@@ -14,8 +13,8 @@
 
   let { row, isSelected, onselect }: Props = $props();
 
-  const { handset, backup } = $derived(row);
-  const [changes, opened] = $derived([openChanges(row), openedBy(row)]);
+  const { handset, open } = $derived(row);
+  const changes = $derived(open?.changes ?? []);
   const stuck = $derived(changes.find(({ outcome }) => outcome !== "open"));
   const look = $derived.by(() => {
     if (!handset) return DISCONNECTED;
@@ -24,31 +23,26 @@
   });
 
   const reason = $derived.by(() => {
-    if (!handset) return backup ? undefined : "It is on the team’s roster.";
+    if (!handset) return open ? undefined : "It is on the team’s roster.";
     const { last_error: error, reason } = handset;
     return error ? `${error.message} ${error.remedy}` : reason?.finding;
   });
-
-  async function open() {
-    if (handset) await api.choose({ kind: "handset", value: handset.id });
-    await navigation.go(handset?.step ?? "restore");
-  }
 </script>
 
 <tr>
   <td>
-    {#if handset}
-      <input
-        type="checkbox"
-        aria-label="Select {row.name}"
-        checked={isSelected}
-        onchange={({ currentTarget }) => onselect(currentTarget.checked)}
-      />
-    {/if}
+    <input
+      type="checkbox"
+      aria-label="Select {row.name}"
+      checked={isSelected}
+      onchange={({ currentTarget }) => onselect(currentTarget.checked)}
+    />
   </td>
   <th scope="row">
-    {#if handset || backup}
-      <button onclick={open}>{row.name}</button>
+    {#if handset ?? open}
+      <button onclick={() => navigation.open(row.id, handset?.step ?? "restore")}>
+        {row.name}
+      </button>
     {:else}
       {row.name}
     {/if}
@@ -59,12 +53,12 @@
   <td>{handset?.ddk ?? "–"}</td>
   <td><Badge {look} /></td>
   <td class="changes">
-    {#if handset?.is_journal_damaged || backup?.damage}
+    {#if open?.damage.length}
       <Badge look={DAMAGED} />
     {:else if changes.length}
       <strong title={changes.map(({ title }) => title).join(", ")}>{changes.length} open</strong>
       {#if stuck}<Badge look={OUTCOME[stuck.outcome]} />{/if}
-      {#if opened}<p class="detail">{byline(opened)}</p>{/if}
+      <p class="detail">{byline(open?.authors ?? [])}</p>
     {:else}
       <span class="muted">{handset?.is_journal_read ? "None" : "–"}</span>
     {/if}

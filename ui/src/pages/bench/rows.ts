@@ -1,33 +1,26 @@
 // The Bench's rows: which there are, and their order.
 
-import type { AbsentRow, Backup, HandsetRow, Verdict } from "../../bindings";
+import type { HandsetRow, Outstanding, Snapshot, Verdict } from "../../bindings";
 import { matches } from "../../lib/words";
 
 export interface BenchRow {
-  key: string;
+  id: string;
   name: string;
   serial: string;
-  /** At most one of these is set. With neither, the row is only on the team's roster. */
+  /** Unless it is not connected. */
   handset?: HandsetRow;
-  backup?: Backup | null;
+  open?: Outstanding;
 }
 
-export function benchRows(handsets: HandsetRow[], absent: AbsentRow[]): BenchRow[] {
-  return [
-    ...handsets.map((handset) => ({
-      key: `here ${handset.id}`,
-      name: handset.name,
-      serial: handset.id,
-      handset,
-    })),
-    ...absent.map((row) => ({ key: `away ${row.backup?.id ?? row.serial}`, ...row })),
-  ];
+type Shelf = Pick<Snapshot, "handsets" | "absent" | "outstanding">;
+
+export function benchRows({ handsets, absent, outstanding }: Shelf): BenchRow[] {
+  const present = handsets.map((handset) => ({ ...handset, serial: handset.id, handset }));
+  return [...present, ...absent].map((row) => ({
+    ...row,
+    open: outstanding.find(({ id }) => id === row.id),
+  }));
 }
-
-export const openChanges = ({ handset, backup }: BenchRow) =>
-  handset?.open_changes ?? backup?.changes ?? [];
-
-export const openedBy = ({ handset, backup }: BenchRow) => handset?.opened ?? backup?.opened;
 
 const BEST_FIRST: Verdict[] = ["ready", "preparable", "unknown", "blocked"];
 
@@ -38,7 +31,7 @@ export const COLUMNS = {
   GPU: (row) => row.handset?.gpu,
   Driver: (row) => row.handset?.ddk,
   Verdict: ({ handset }) => handset?.verdict && BEST_FIRST.indexOf(handset.verdict),
-  Changes: (row) => openChanges(row).length,
+  Changes: (row) => row.open?.changes.length ?? 0,
 } satisfies Record<string, (row: BenchRow) => string | number | null | undefined>;
 
 export interface Order {
@@ -58,19 +51,18 @@ export function sorted(rows: BenchRow[], { column, descending }: Order): BenchRo
   });
 }
 
-export function filtered(rows: BenchRow[], search: string, verdict: Verdict | "any"): BenchRow[] {
-  return rows.filter((row) => {
-    const { model, android, gpu, ddk, reason } = row.handset ?? {};
-    const fields = [
-      row.name,
-      row.serial,
-      model,
-      android,
-      gpu,
-      ddk,
-      reason?.finding,
-      openedBy(row)?.user,
-    ];
-    return matches(search, fields) && (verdict === "any" || verdict === row.handset?.verdict);
+interface Filter {
+  search: string;
+  verdict: Verdict | "any";
+  ticked: ReadonlySet<string>;
+}
+
+/** A ticked row always stays, so that the buttons act on just what is in sight. */
+export function filtered(rows: BenchRow[], { search, verdict, ticked }: Filter): BenchRow[] {
+  return rows.filter(({ id, name, serial, handset, open }) => {
+    const { model, android, gpu, ddk } = handset ?? {};
+    const people = open?.authors.map(({ user }) => user) ?? [];
+    const isFound = matches(search, [name, serial, model, android, gpu, ddk, ...people]);
+    return ticked.has(id) || (isFound && (verdict === "any" || verdict === handset?.verdict));
   });
 }

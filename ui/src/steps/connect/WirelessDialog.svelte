@@ -30,6 +30,12 @@
   let paired = $state.raw<WirelessReport>();
   const task = new Task({ inline: true });
 
+  // A failure is about what was typed then.
+  $effect(() => {
+    void [way, pairingAddress, code, address];
+    task.problem = null;
+  });
+
   function finish(report: WirelessReport) {
     if (report.connected) {
       messages.succeed(report.finding);

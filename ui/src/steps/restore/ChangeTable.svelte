@@ -15,6 +15,9 @@
   }
 
   let { changes, showsPresent = false, conflict }: Props = $props();
+
+  const who = ({ by }: Change) => by && `${by.user} on ${by.computer}`;
+  const people = $derived(new Set(changes.flatMap((change) => who(change) ?? [])));
 </script>
 
 <table aria-label="Changes">
@@ -34,7 +37,10 @@
         <td><SettingValue value={change.before} /></td>
         <td><SettingValue value={change.written} /></td>
         {#if showsPresent}<td><SettingValue value={change.present} /></td>{/if}
-        <td><Badge look={OUTCOME[change.outcome]} /></td>
+        <td>
+          <Badge look={OUTCOME[change.outcome]} />
+          {#if people.size > 1}<p class="muted small">by {who(change)}</p>{/if}
+        </td>
       </tr>
       {#if change.reason}
         <tr class="reason">

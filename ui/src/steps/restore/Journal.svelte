@@ -3,7 +3,7 @@
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import Undo2 from "@lucide/svelte/icons/undo-2";
   import { api } from "../../api";
-  import type { Change, OnConflict } from "../../bindings";
+  import type { OnConflict } from "../../bindings";
   import {
     Button,
     Card,
@@ -12,40 +12,33 @@
     Notice,
     ProblemNotice,
     Sentence,
+    Waiting,
   } from "../../components";
   import { byline, count } from "../../lib/words";
   import EvidenceList from "../../parts/EvidenceList.svelte";
   import StopCapture from "../../parts/StopCapture.svelte";
-  import type { Online } from "../../state/live.svelte";
+  import { live, type Online } from "../../state/live.svelte";
   import ChangeTable from "./ChangeTable.svelte";
 
   let { handset }: { handset: Online } = $props();
 
   const { journal, last_restore: last } = $derived(handset);
-  const open = $derived(handset.open_changes.length);
-  const lastChanges = $derived(last?.changes ?? []);
-
-  /** The journal knows only that a change is open; the last restore knows that it was refused. */
-  const explained = (change: Change) =>
-    lastChanges.find(
-      ({ name, outcome }) =>
-        name === change.name && outcome === "refused" && change.outcome === "open",
-    ) ?? change;
-  const isSettled = ({ name }: Change) => !journal?.changes.some((change) => change.name === name);
-  const changes = $derived([
-    ...(journal?.changes ?? []).map(explained),
-    ...lastChanges.filter(isSettled),
-  ]);
+  const outstanding = $derived(live.snapshot.outstanding.find(({ id }) => id === handset.id));
+  const open = $derived(outstanding?.changes.length ?? 0);
+  const damaged = $derived(outstanding?.damage ?? []);
+  const changes = $derived(journal?.changes ?? []);
+  // With no journal there is no button, and the engine would refuse a wrong seal.
+  const seal = $derived(journal?.seal ?? 0);
 
   const restore = (onConflict: OnConflict, only: string | null = null) =>
-    api.restoreSettings(handset.id, onConflict, only);
+    api.restoreSettings(handset.id, onConflict, only, seal);
 </script>
 
 {#snippet forget(label: string)}
   <ConfirmButton
     {label}
     question="Give up restoring {handset.name}?"
-    onconfirm={() => api.forgetChanges(handset.id)}
+    onconfirm={() => api.forgetChanges(handset.id, seal)}
   >
     <p>Its settings stay as they are now, and NX Ready can no longer put them back.</p>
   </ConfirmButton>
@@ -53,7 +46,7 @@
 
 <ProblemNotice problem={handset.journal_error} />
 
-{#each journal?.damage ?? [] as damage (damage.path)}
+{#each damaged as damage (damage.path)}
   <Notice tone="bad" title={damage.finding}>
     <p><Sentence text={damage.remedy} /></p>
     {#snippet actions()}
@@ -76,11 +69,17 @@
   </Notice>
 {/if}
 
-{#if journal && !journal.damage.length && !open}
+{#if handset.busy?.kind === "measuring"}
+  <Waiting>A rehearsal is running. It sets back its own changes when it ends.</Waiting>
+{:else if journal?.was_forgotten}
+  <Notice tone="caution" title="Nothing was restored">
+    <p>The changes on {handset.name} are given up, so its settings stay as they are.</p>
+  </Notice>
+{:else if journal && !outstanding && handset.busy?.kind !== "changing"}
   <EmptyState
     icon={ShieldCheck}
     tone="good"
-    title={lastChanges.length ? "Nothing is left to restore" : "Nothing to restore"}
+    title={last?.changes.length ? "Nothing is left to restore" : "Nothing to restore"}
   >
     NX Ready has no open changes on {handset.name}. Developer options and installed apps are yours,
     and stay.
@@ -92,7 +91,9 @@
     title={open ? `${count(open, "open change")} on ${handset.name}` : "What became of each change"}
   >
     {#snippet aside()}
-      {#if open && !journal?.damage.length}
+      {#if journal?.is_spent}
+        <Button onclick={() => restore("ask")}>Clear the record</Button>
+      {:else if open && !damaged.length}
         {@render forget("Forget")}
         <Button
           variant="primary"
@@ -104,10 +105,10 @@
         </Button>
       {/if}
     {/snippet}
-    {#if open && journal?.opened}
+    {#if outstanding?.authors.length}
       <p class="muted">
-        Changed by {byline(journal.opened)}.
-        {#if journal.is_someone_elses}They may still be using it.{/if}
+        Changed by {byline(outstanding.authors)}.
+        {#if outstanding.is_someone_elses}They may still be using it.{/if}
       </p>
     {/if}
     <ChangeTable {changes} showsPresent>

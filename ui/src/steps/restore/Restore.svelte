@@ -1,18 +1,21 @@
 <script lang="ts">
   import WithHandset from "../../parts/WithHandset.svelte";
   import { live } from "../../state/live.svelte";
-  import AbsentHandset from "./AbsentHandset.svelte";
   import Journal from "./Journal.svelte";
+  import OtherHandset from "./OtherHandset.svelte";
 
-  const absent = $derived(live.snapshot.absent.filter(({ backup }) => backup));
+  const { outstanding } = $derived(live.snapshot);
+  const remembered = $derived(outstanding.filter((it) => it.is_chosen && it.reach.kind !== "here"));
+  const others = $derived(outstanding.filter((it) => !it.is_chosen));
 </script>
 
-{#if live.handset || !absent.length}
+{#if live.handset ?? !outstanding.length}
   <WithHandset>
     {#snippet children(handset)}<Journal {handset} />{/snippet}
   </WithHandset>
 {/if}
-
-{#each absent as { name, backup } (backup?.id)}
-  {#if backup}<AbsentHandset {name} {backup} />{/if}
-{/each}
+{#each remembered as open (open.id)}<OtherHandset {open} />{/each}
+{#if others.length && (live.handset ?? remembered.length)}
+  <p class="muted">Changes are open on other handsets:</p>
+{/if}
+{#each others as open (open.id)}<OtherHandset {open} />{/each}

@@ -8,6 +8,7 @@
   import { matches } from "../../lib/words";
   import { install } from "../../state/install.svelte";
   import { live, type Online } from "../../state/live.svelte";
+  import { typedApp } from "./typedApp";
 
   let { handset, children }: { handset: Online; children: Snippet } = $props();
 
@@ -20,6 +21,8 @@
   const names = $derived([...new Set([...(listed ?? []), ...(chosen ? [chosen] : [])])]);
   const found = $derived(names.filter((name) => matches(search, [name])));
 
+  const typed = $derived(typedApp(search, found));
+
   const choose = (value: string) =>
     task.run(async () => {
       await api.choose({ kind: "package", value });
@@ -29,8 +32,7 @@
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
-    const [only, ...others] = found;
-    if (search.trim()) void choose(only && !others.length ? only : search);
+    if (typed) void choose(typed);
   }
 
   async function pickApk() {
@@ -58,7 +60,10 @@
       placeholder="com.example.game"
       bind:value={search}
     />
-    {#if search.trim() && !found.length}<Button type="submit" variant="primary">
+    {#if typed && !found.includes(typed) && (typed.includes(".") || !found.length)}<Button
+        type="submit"
+        variant="primary"
+      >
         Use this name
       </Button>{/if}
   </form>

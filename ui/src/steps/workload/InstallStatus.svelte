@@ -26,7 +26,7 @@
       {/if}
     </p>
   </Card>
-{:else if install.last?.id === handset.id}
+{:else if install.last?.id === handset.id && install.last.app === handset.capture.package}
   {const { apk, report } = $derived(install.last)}
   <Notice tone={report.installed ? "good" : "bad"} title={report.finding}>
     {#if report.remedy}<p><Sentence text={report.remedy} /></p>{/if}

@@ -2,6 +2,7 @@
   import Play from "@lucide/svelte/icons/play";
   import { api } from "../../api";
   import { Button, Card, Checkbox, Field, Notice } from "../../components";
+  import { Task } from "../../lib/task.svelte";
   import LaunchResult from "../../parts/LaunchResult.svelte";
   import { live, type Online } from "../../state/live.svelte";
 
@@ -12,6 +13,13 @@
   const { last_launch, has_new_build, is_running } = $derived(handset.workload);
 
   let card = $state<HTMLElement>();
+
+  const task = new Task();
+
+  function onsubmit(event: SubmitEvent) {
+    event.preventDefault();
+    if (!task.running) void task.run(launch);
+  }
 
   async function launch() {
     await api.launchApp(handset.id);
@@ -26,20 +34,26 @@
       <p>Launch it to see that it still starts.</p>
     </Notice>
   {/if}
-  <div class="row bottom">
+  <form class="row bottom" {onsubmit}>
     <Field
       label="Launch arguments (optional)"
       placeholder="--es scene forest"
       value={remembered.arguments}
+      problem={live.refused("arguments")?.error}
       oninput={({ currentTarget }) => api.choose({ kind: "arguments", value: currentTarget.value })}
     />
-    <Button variant={last_launch?.running ? "secondary" : "primary"} icon={Play} onclick={launch}>
+    <Button
+      variant={last_launch?.running ? "secondary" : "primary"}
+      icon={Play}
+      type="submit"
+      busy={task.running}
+    >
       {is_running ? "Launch again" : "Launch"}
     </Button>
-  </div>
+  </form>
   <LaunchResult launch={last_launch} />
   <Checkbox
-    checked={live.snapshot.preferences.workload_runs}
+    checked={handset.workload.is_seen_running}
     onchange={({ currentTarget }) =>
       api.choose({ kind: "workload_runs", value: currentTarget.checked })}
   >

@@ -5,26 +5,22 @@
   import { live } from "../../state/live.svelte";
 
   const { activity, user } = $derived(live.snapshot.preferences);
-
-  function chooseUser(field: HTMLInputElement) {
-    const value = field.value ? Number(field.value) : null;
-    if (field.reportValidity()) void api.choose({ kind: "user", value });
-  }
 </script>
 
 <div class="columns">
   <Field
     label="Activity"
     hint="Blank for the app’s launcher."
-    value={activity ?? ""}
+    value={live.refused("activity")?.text ?? activity ?? ""}
+    problem={live.refused("activity")?.error}
     onchange={({ currentTarget }) => api.choose({ kind: "activity", value: currentTarget.value })}
   />
   <Field
     label="Android user number"
     hint="Blank for the usual one. A work profile is often 10."
     inputmode="numeric"
-    pattern={"\\d{1,5}"}
-    value={String(user ?? "")}
-    onchange={({ currentTarget }) => chooseUser(currentTarget)}
+    value={live.refused("user")?.text ?? String(user ?? "")}
+    problem={live.refused("user")?.error}
+    onchange={({ currentTarget }) => api.choose({ kind: "user", value: currentTarget.value })}
   />
 </div>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
+  import { untrack } from "svelte";
   import { api } from "../../api";
   import { Button, Card, Choice, Disclosure } from "../../components";
   import DebuggableBuild from "../../guides/DebuggableBuild.svelte";
@@ -14,13 +15,17 @@
 
   const { apps, launchers, activity } = $derived(handset.workload);
   const app = $derived(live.snapshot.preferences.package);
+
+  const startsOpen = () => untrack(() => !!(live.refused("activity") ?? live.refused("user")));
 </script>
 
 <InstallStatus {handset} />
 
 <AppPicker {handset}>
   {#key app}
-    <Disclosure title="Another activity, or a work profile" quiet><Overrides /></Disclosure>
+    <Disclosure title="Another activity, or a work profile" quiet open={startsOpen()}>
+      <Overrides />
+    </Disclosure>
   {/key}
 </AppPicker>
 

@@ -51,7 +51,7 @@ pub struct RestoreArgs {
 pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
     let engine = &context.engine;
     let work = async |handset: Handset| match args.forget && !args.all {
-        true => engine.forget(&handset).await,
+        true => engine.forget(&handset, None).await,
         false => engine.changes(&handset).await,
     };
     let (mut reports, absent) = gather(context, args.all, "Reading", work).await?;
@@ -76,6 +76,7 @@ pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
 pub async fn restore(args: RestoreArgs, context: &Context<'_>) -> Result<Exit> {
     let engine = &context.engine;
     let options = RestoreOptions {
+        seen: None,
         on_conflict: match (args.force, args.keep) {
             (true, _) => OnConflict::Force,
             (_, true) => OnConflict::Keep,

@@ -9,7 +9,7 @@ use std::{
 use nxready_core::{
     Error, Exit, Result,
     checks::Status,
-    explain::{self, Explanation, MAX_BYTES},
+    explain::{self, Answer, Explanation, MAX_BYTES},
     mali::Capability,
 };
 
@@ -68,16 +68,33 @@ fn draw_explanation(page: &mut Page, explanation: &Explanation) {
     if !explanation.found {
         page.heading("No GPU, driver or known message found");
     }
-    if !explanation.assessments.is_empty() {
-        let gpu = explanation.gpu.as_deref().unwrap_or("GPU not named");
-        let ddk = explanation
+    draw_answer(page, &explanation.answer);
+    for other in &explanation.others {
+        page.gap();
+        draw_answer(page, other);
+    }
+    if !explanation.notes.is_empty() {
+        page.gap();
+    }
+    for note in &explanation.notes {
+        page.bullet(note);
+    }
+}
+
+fn draw_answer(page: &mut Page, found: &Answer) {
+    if !found.assessments.is_empty() {
+        let gpu = found.gpu.as_deref().unwrap_or("GPU not named");
+        let ddk = found
             .ddk
             .map_or("no Mali driver (DDK) version".into(), |ddk| {
                 format!("driver (DDK) {ddk}")
             });
-        page.heading(&format!("{gpu}, {ddk}"));
+        page.heading(&match found.is_minimum {
+            true => format!("Quoted as a minimum: {ddk}"),
+            false => format!("{gpu}, {ddk}"),
+        });
     }
-    for assessment in &explanation.assessments {
+    for assessment in &found.assessments {
         let answer = match assessment.capability {
             Capability::Yes => "Yes.",
             Capability::No => "No.",
@@ -89,11 +106,5 @@ fn draw_explanation(page: &mut Page, explanation: &Explanation) {
         };
         let text = format!("{answer} {} {caution}", assessment.reason);
         page.item(mark, assessment.goal.name(), text.trim_end());
-    }
-    if !explanation.notes.is_empty() {
-        page.gap();
-    }
-    for note in &explanation.notes {
-        page.bullet(note);
     }
 }

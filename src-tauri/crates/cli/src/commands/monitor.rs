@@ -109,13 +109,17 @@ impl Ticker {
         if self.pace != Some(summary.pace) {
             page.conclusion(status_of(summary.pace), "pacing", &summary.finding);
         }
-        if let Some(warning) = summary.throttling.as_ref().filter(|_| !self.is_throttling) {
+        if let Some(warning) = summary
+            .throttling
+            .as_ref()
+            .filter(|_| summary.is_throttling != self.is_throttling)
+        {
             page.conclusion(Status::Warn, "warning", warning);
         }
         *self = Self {
             seconds: samples.len(),
             pace: Some(summary.pace),
-            is_throttling: summary.throttling.is_some(),
+            is_throttling: summary.is_throttling,
         };
     }
 }
@@ -134,11 +138,15 @@ fn draw_summary(page: &mut Page, summary: &MonitorSummary) {
         let display = summary
             .refresh_hz
             .map_or(String::new(), |hz| format!(", on a {hz} Hz display"));
+        let settled = summary.settled_fps.filter(|_| summary.warm_up_s > Some(0));
+        let settled = settled.map_or(String::new(), |fps| {
+            format!(" After the warm-up, {fps:.1} FPS.")
+        });
         page.item(
             Status::Pass,
             "Frame rate",
             &format!(
-                "{fps:.1} FPS: {frames} frames in {} s{display}.",
+                "{fps:.1} FPS: {frames} frames in {} s{display}.{settled}",
                 summary.seconds
             ),
         );

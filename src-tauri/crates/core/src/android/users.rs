@@ -5,6 +5,14 @@ use crate::{Action, Error, ErrorKind, Result, remedy};
 
 pub const OWNER: u32 = 0;
 
+/// Ends a sentence about an app. The owner goes without saying.
+pub fn as_suffix(user: u32) -> String {
+    match user {
+        OWNER => String::new(),
+        _ => format!(", as Android user {user}"),
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct User {
     pub id: u32,

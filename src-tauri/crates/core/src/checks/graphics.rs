@@ -63,8 +63,8 @@ pub(super) fn try_it() -> Remedy {
 }
 
 /// What to offer someone whose `goal` is out of reach.
-pub(super) fn alternatives(graphics: &Graphics, goal: Goal) -> Remedy {
-    let capabilities = Capabilities::new(graphics, None);
+pub(super) fn alternatives(graphics: &Graphics, android: Option<u32>, goal: Goal) -> Remedy {
+    let capabilities = Capabilities::new(graphics, android);
     let offer = |capability, verb| {
         let others = Goal::ALL
             .into_iter()
@@ -126,7 +126,7 @@ mod tests {
                 evidence: vec![],
             };
             writeln!(page, "\n{name}, {version:?}, for {}", goal.name()).unwrap();
-            for check in [gpu::judge(&reading, goal), driver::judge(&reading, goal)] {
+            for check in [gpu::judge, driver::judge].map(|judge| judge(&reading, None, goal)) {
                 writeln!(page, "  {:?}: {}", check.status, check.finding).unwrap();
                 check
                     .remedy

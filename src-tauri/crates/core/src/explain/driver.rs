@@ -4,8 +4,22 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex::Regex;
 
-use super::{distinct, gpu::is_a_minimum, several};
+use super::gpu::is_a_minimum;
 use crate::mali::{Ddk, Driver, Folded, Graphics, Series, pattern};
+
+/// The versions that may be the driver's: those with Arm's prefix, and the bare ones unless one of
+/// the first is more than a quoted minimum.
+pub fn mentions(text: &Folded) -> Vec<(Range<usize>, Driver)> {
+    let (kernel, user_space): (Vec<_>, Vec<_>) = Driver::mentions(text).partition(|it| it.kernel);
+    let mut found: Vec<_> = user_space
+        .into_iter()
+        .map(|it| (it.span, it.driver))
+        .collect();
+    if kernel.is_empty() && found.iter().all(|(span, _)| is_a_minimum(text, span)) {
+        found.extend(bare(text).map(|(span, ddk)| (span, Driver::Arm(ddk))));
+    }
+    found
+}
 
 /// `gpu_name` is where the text names the GPU.
 pub fn find(
@@ -14,26 +28,26 @@ pub fn find(
     gpu_name: Option<Range<usize>>,
     notes: &mut Vec<String>,
 ) -> Option<Driver> {
-    let versions = |kernel| {
-        let of_that_half = Driver::mentions(text).filter(move |mention| mention.kernel == kernel);
-        distinct(of_that_half.map(|mention| mention.driver))
+    let version = |kernel| {
+        let mut of_that_half = Driver::mentions(text).filter(|mention| mention.kernel == kernel);
+        of_that_half
+            .find(|it| !is_a_minimum(text, &it.span))
+            .map(|it| it.driver)
     };
-    let (user_space, kernel) = (versions(false), versions(true));
-
-    if let Some(&driver) = user_space.first() {
-        notes.extend(several("driver", &user_space));
+    let (user_space, kernel) = (version(false), version(true));
+    if let Some(driver) = user_space {
         notes.extend(cautions(driver));
-        if let Some(kernel) = kernel.first().filter(|kernel| kernel.ddk() != driver.ddk()) {
+        if let Some(kernel) = kernel.filter(|kernel| kernel.ddk() != driver.ddk()) {
             notes.push(format!(
                 "{kernel} is the kernel half of the driver. The half that apps use, {driver}, is the one that counts."
             ));
         }
         return Some(driver);
     }
-    if graphics.is_other_maker() && kernel.is_empty() {
+    if graphics.is_other_maker() && kernel.is_none() {
         return None;
     }
-    if is_mesa(text, kernel.is_empty()) {
+    if is_mesa(text, kernel.is_none()) {
         notes.push(
             "The driver is Mesa, the open-source one (Panfrost, PanVK or Lima on a Mali). Its version \
              is not a DDK version, and Streamline's GPU features need Arm's own driver."
@@ -41,18 +55,21 @@ pub fn find(
         );
         return Some(Driver::Mesa);
     }
-    let (ddk, how) = if let Some(ddk) = kernel.first().and_then(|driver| driver.ddk()) {
+    let (ddk, how) = if let Some(ddk) = kernel.and_then(Driver::ddk) {
         (
             ddk,
             "is the kernel half of the driver. The half that apps use counts, and it can differ",
         )
-    } else if let Some(ddk) = bare(text, notes) {
+    } else if let Some((_, ddk)) = bare(text).next() {
         (
             ddk,
             "is taken to be the driver's version, though it lacks the usual v1. before it",
         )
     } else {
-        let ddk = packed(text, gpu_name).filter(|ddk| graphics.could_run(*ddk))?;
+        let Some(ddk) = packed(text, gpu_name).filter(|ddk| graphics.could_run(*ddk)) else {
+            // With nothing else to go by, a quoted minimum is what is being asked about.
+            return Driver::mentions(text).next().map(|mention| mention.driver);
+        };
         (
             ddk,
             "is worked out from Vulkan's driverVersion number, which holds only for Arm's own driver",
@@ -93,8 +110,8 @@ fn is_mesa(text: &Folded, no_arm_kernel: bool) -> bool {
 static BARE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b) [rg][0-9]{1,2}p[0-9] (?-u:\b)"));
 
 /// A number as people write it in a sentence: "my driver is r44p1".
-fn bare(text: &Folded, notes: &mut Vec<String>) -> Option<Ddk> {
-    let found = distinct(BARE.find_iter(text.as_str()).filter_map(|found| {
+fn bare(text: &Folded) -> impl Iterator<Item = (Range<usize>, Ddk)> {
+    BARE.find_iter(text.as_str()).filter_map(|found| {
         let (ddk, span): (Ddk, _) = (found.as_str().parse().ok()?, found.range());
         let is_labelled = || {
             ["driver", "ddk"]
@@ -104,10 +121,9 @@ fn bare(text: &Folded, notes: &mut Vec<String>) -> Option<Ddk> {
         // No GPU's silicon revision is above r3, nor any of Arm's CPUs' above r9.
         let is_a_driver =
             ddk.series == Series::G || ddk.major >= 10 || ddk.major > 3 && is_labelled();
-        (is_a_driver && !is_a_minimum(text, &span)).then_some(ddk)
-    }));
-    notes.extend(several("driver", &found));
-    found.first().copied()
+        let is_prefixed = text.before(&span).trim_end().ends_with("v1.");
+        (is_a_driver && !is_prefixed && !is_a_minimum(text, &span)).then_some((span, ddk))
+    })
 }
 
 /// `"driverVersion" : 234881024.0`, `Driver 0xe000000`, `driverVersion = 56.0.0`, and ANGLE's

@@ -6,6 +6,7 @@ mod driver;
 mod gpu;
 mod look_alikes;
 mod messages;
+mod parts;
 
 use std::{io, path::Path};
 
@@ -26,14 +27,41 @@ pub const MAX_BYTES: usize = 32 << 20;
 pub struct Explanation {
     /// Whether the text named a GPU or a driver, or held a known message or code. A look-alike is neither.
     pub found: bool,
+    #[serde(flatten)]
+    pub answer: Answer,
+    /// For each further GPU or driver that the text names.
+    pub others: Vec<Answer>,
+    pub notes: Vec<String>,
+    /// Set where the whole text is the code of a finding.
+    pub check: Option<Check>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct Answer {
     pub gpu: Option<String>,
     pub ddk: Option<Ddk>,
     pub capabilities: Capabilities,
     /// The reasons behind `capabilities`. Empty when the text names no GPU and no driver.
     pub assessments: Vec<Assessment>,
-    pub notes: Vec<String>,
-    /// Set where the whole text is the code of a finding.
-    pub check: Option<Check>,
+    /// The text seems to quote this driver as a requirement, not as anyone's own.
+    pub is_minimum: bool,
+}
+
+impl Answer {
+    fn new(graphics: &Graphics, is_minimum: bool) -> Self {
+        let is_named = graphics.gpu.is_some() || graphics.driver.is_some();
+        Self {
+            gpu: graphics.gpu.as_ref().map(ToString::to_string),
+            ddk: graphics.ddk(),
+            capabilities: Capabilities::new(graphics, None),
+            assessments: if is_named {
+                Assessment::of_every_goal(graphics, None)
+            } else {
+                Vec::new()
+            },
+            is_minimum,
+        }
+    }
 }
 
 pub fn explain_file(path: &Path) -> Result<Explanation> {
@@ -56,7 +84,13 @@ pub fn explain(bytes: &[u8]) -> Result<Explanation> {
     let check = Finding::with_code(text.trim()).map(Finding::found);
     let text = Folded::new(if check.is_some() { "" } else { &text });
     let mut notes = Vec::new();
-    let graphics = read_graphics(&text, &mut notes);
+    let mut all = read_each(&text, &mut notes);
+    let minimums = quoted_minimums(&text, &all);
+    let graphics = all.remove(0);
+    let others = all.iter().map(|it| Answer::new(it, false));
+    let others = others
+        .chain(minimums.iter().map(|it| Answer::new(it, true)))
+        .collect();
     notes.extend(look_alikes::notes(&text, &graphics));
 
     let messages = messages::notes(&text);
@@ -67,21 +101,79 @@ pub fn explain(bytes: &[u8]) -> Result<Explanation> {
     }
     Ok(Explanation {
         found: names_graphics || is_known,
-        gpu: graphics.gpu.as_ref().map(ToString::to_string),
-        ddk: graphics.ddk(),
-        capabilities: Capabilities::new(&graphics, None),
-        assessments: if names_graphics {
-            Assessment::of_every_goal(&graphics, None)
-        } else {
-            Vec::new()
-        },
+        answer: Answer::new(&graphics, false),
+        others,
         notes: [messages, notes].concat(),
         check,
     })
 }
 
+/// Never empty. One with both a GPU and a driver comes first.
+fn read_each(text: &Folded, notes: &mut Vec<String>) -> Vec<Graphics> {
+    let parts = parts::split(text);
+    if parts.len() == 1 {
+        return vec![read_graphics(text, notes)];
+    }
+    let read =
+        |part: &parts::Part| read_graphics(&Folded::new(&text.as_str()[part.span.clone()]), notes);
+    let mut all: Vec<Graphics> = parts.iter().take(parts::MOST_PARTS).map(read).collect();
+    let mut how = "Each GPU is answered with the driver that stands beside it.";
+    if parts::are_listed_apart(&parts) {
+        how = "It doesn't show which driver is whose, so each is answered alone.";
+        let halves = |it: Graphics| {
+            [
+                Graphics {
+                    gpu: it.gpu,
+                    ..Graphics::default()
+                },
+                Graphics {
+                    driver: it.driver,
+                    ..Graphics::default()
+                },
+            ]
+        };
+        all = all.into_iter().flat_map(halves).collect();
+    }
+    notes.insert(
+        0,
+        format!("The text names more than one GPU or driver. {how}"),
+    );
+    if parts.len() > parts::MOST_PARTS {
+        notes.push(format!(
+            "Only its first {} parts were read.",
+            parts::MOST_PARTS
+        ));
+    }
+    *notes = distinct(notes.drain(..));
+    all.sort_by_key(|it| (it.driver.is_none(), it.gpu.is_none()));
+    let mut answers: Vec<Graphics> = Vec::new();
+    for next in all {
+        let says_it_all = |known: &Graphics| {
+            (next.gpu.is_none() || next.gpu == known.gpu)
+                && (next.driver.is_none() || next.driver == known.driver)
+        };
+        if !answers.iter().any(says_it_all) {
+            answers.push(next);
+        }
+    }
+    answers
+}
+
+fn quoted_minimums(text: &Folded, answered: &[Graphics]) -> Vec<Graphics> {
+    let quoted = Driver::mentions(text).filter(|it| gpu::is_a_minimum(text, &it.span));
+    let drivers = distinct(quoted.map(|it| Some(it.driver)).take(parts::MOST_PARTS));
+    let new = drivers
+        .into_iter()
+        .filter(|driver| answered.iter().all(|it| it.driver != *driver));
+    new.map(|driver| Graphics {
+        driver,
+        ..Graphics::default()
+    })
+    .collect()
+}
+
 fn read_graphics(text: &Folded, notes: &mut Vec<String>) -> Graphics {
-    let named = gpu::find(text, notes);
+    let named = gpu::find(text);
     let mut graphics = Graphics {
         gpu: named.as_ref().map(|mention| mention.gpu.clone()),
         driver: None,
@@ -128,31 +220,18 @@ fn too_large() -> Error {
     )
 }
 
-/// The first few different items, in order: enough for a note, however long the text.
+/// The different items, in order, up to as many as are answered.
 fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
-    const ENOUGH: usize = 4;
     let mut seen = Vec::new();
     for item in items {
         if !seen.contains(&item) {
             seen.push(item);
         }
-        if seen.len() == ENOUGH {
+        if seen.len() == parts::MOST_PARTS {
             break;
         }
     }
     seen
-}
-
-/// The note for a text that could be about more than one handset.
-fn several(what: &str, candidates: &[impl ToString]) -> Option<String> {
-    let names: Vec<String> = candidates.iter().map(ToString::to_string).collect();
-    (names.len() > 1).then(|| {
-        format!(
-            "The text names more than one {what}: {}. This answer is for the first. Explain each \
-             part alone for the others.",
-            text::list(&names)
-        )
-    })
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use super::*;
 
 /// "GPU DDK", with `-` for one that was not found.
 fn named(text: &str) -> String {
-    let Explanation { gpu, ddk, .. } = explain(text.as_bytes()).unwrap();
+    let Answer { gpu, ddk, .. } = explain(text.as_bytes()).unwrap().answer;
     format!(
         "{} {}",
         gpu.unwrap_or("-".into()),
@@ -114,7 +114,13 @@ fn the_kernel_half_counts_only_when_it_is_all_there_is() {
 
 #[test]
 fn mesa_counts_unless_it_is_only_a_layer() {
-    let counters = |text: &str| explain(text.as_bytes()).unwrap().capabilities.counters;
+    let counters = |text: &str| {
+        explain(text.as_bytes())
+            .unwrap()
+            .answer
+            .capabilities
+            .counters
+    };
     use crate::mali::Capability::*;
     assert_eq!(counters("Mali-G52\nOpenGL ES 3.1 Mesa 24.0.1"), No);
     assert_eq!(counters("panfrost fde60000.gpu: mali-g52 id 0x7402"), No);
@@ -260,4 +266,31 @@ fn a_code_is_explained_however_it_is_typed_but_only_as_the_whole_text() {
     }
     assert!(!explained("perfetto.of").found);
     assert_eq!(explained("Mali-G610 perfetto.off").check, None);
+}
+
+#[test]
+fn each_driver_and_each_gpu_gets_its_own_answer() {
+    let answers = |text: &str| {
+        let Explanation { answer, others, .. } = explain(text.as_bytes()).unwrap();
+        let told = |it: Answer| (it.gpu, it.ddk.map(|ddk| ddk.to_string()), it.is_minimum);
+        [answer]
+            .into_iter()
+            .chain(others)
+            .map(told)
+            .collect::<Vec<_>>()
+    };
+    let some = |text: &str| Some(text.to_owned());
+    assert_eq!(
+        answers("the guide needs v1.r56p0 but my phone shows v1.r54p1"),
+        [(None, some("r54p1"), false), (None, some("r56p0"), true)]
+    );
+    assert_eq!(
+        answers(
+            "GLES: ARM, Mali-G52, OpenGL ES 3.2 v1.r26p0\nGLES: ARM, Mali-G715, OpenGL ES 3.2 v1.r48p0"
+        ),
+        [
+            (some("Mali-G52"), some("r26p0"), false),
+            (some("Mali-G715"), some("r48p0"), false)
+        ]
+    );
 }

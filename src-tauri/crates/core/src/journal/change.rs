@@ -61,6 +61,22 @@ impl Outcome {
     }
 }
 
+/// Each person with a change open, newest first, and then whoever `opened` the journal.
+pub fn authors(changes: &[Change], opened: Option<&Stamp>) -> Vec<Stamp> {
+    let open = changes.iter().filter(|change| change.outcome.is_open());
+    let mut authors: Vec<Stamp> = Vec::new();
+    for stamp in open
+        .clone()
+        .flat_map(|change| &change.by)
+        .chain(open.take(1).flat_map(|_| opened))
+    {
+        if authors.iter().all(|known| known.author != stamp.author) {
+            authors.push(stamp.clone());
+        }
+    }
+    authors
+}
+
 impl Change {
     pub fn planned(setting: Setting, before: Value, written: Value) -> Self {
         Self {

@@ -57,7 +57,13 @@ impl HostCopy {
         let journal = match &self.stored {
             Some(stored) if self.is_doubtful => self.marked(stored, &present.handset.boot_id),
             Some(stored) if stored.id != present.id => self.with_strays(stored.clone().emptied()),
-            _ => self.with_strays(present.clone()),
+            _ => {
+                // Rule 6: what a reboot has ended is not open, also once the handset is unplugged.
+                let mut own = present.clone();
+                own.entries
+                    .retain(|entry| !entry.has_expired(&present.handset.boot_id));
+                self.with_strays(own)
+            }
         };
         let Some(stored) = &self.stored else {
             let path = self.path.clone();

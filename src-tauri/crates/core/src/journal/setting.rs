@@ -142,7 +142,7 @@ impl Setting {
         )
     }
 
-    pub(super) async fn read(self, device: &Device) -> Result<Value> {
+    pub(crate) async fn read(self, device: &Device) -> Result<Value> {
         match self.place() {
             Place::Property(name) => Ok(Some(properties::get(device, name).await?)),
             Place::Database(key) => settings::get(device, addressed(device, key).await?).await,

@@ -7,8 +7,9 @@ use serde::Serialize;
 use specta::Type;
 
 use super::{
-    Author, Change, Damage, Journals, OnConflict, Outcome, Setting, Stamp,
+    Author, Change, Damage, Journals, OnConflict, Outcome, Seal, Setting, Stamp, authors,
     backups::{BackupFile, backup_id},
+    describe,
     ledger::Ledger,
     lock::HostLock,
     standing::{self, Present, is_over, judge},
@@ -30,9 +31,9 @@ pub struct JournalView {
     pub is_someone_elses: bool,
     #[serde(skip)]
     pub are_settings_writable: bool,
-    /// Who that is.
+    /// Who they are.
     #[serde(skip)]
-    pub other_author: Option<Author>,
+    pub others: Vec<Author>,
     /// The settings that a run in progress will set back when it ends.
     #[serde(skip)]
     pub held: Vec<Setting>,
@@ -57,6 +58,15 @@ pub struct Backup {
 }
 
 impl Backup {
+    /// Its own serial number or, if it has none, adb's.
+    pub(crate) fn known_serial(&self) -> &str {
+        if self.serial.is_empty() {
+            &self.adb_serial
+        } else {
+            &self.serial
+        }
+    }
+
     pub(crate) fn sighting(&self) -> Sighting<'_> {
         Sighting {
             adb_serial: &self.adb_serial,
@@ -73,6 +83,33 @@ impl JournalView {
             .filter(|change| change.outcome.is_open())
             .cloned()
             .collect()
+    }
+
+    /// Of all that a restore goes by.
+    pub fn seal(&self) -> Seal {
+        Seal::of(&(self.open_changes(), &self.damage))
+    }
+
+    /// Says what a planned write would do to an open change, where that may surprise.
+    pub(crate) fn cautioned(&self, planned: Change) -> Change {
+        let same_setting = |open: &&Change| open.name == planned.name && open.outcome.is_open();
+        let Some(open) = self.changes.iter().find(same_setting) else {
+            return planned;
+        };
+        let [now, first] = [&planned.before, &open.before].map(describe);
+        let author = open.by.as_ref().map(|stamp| &stamp.author);
+        if open.outcome == Outcome::Conflict && planned.before != open.written {
+            planned.because(format!(
+                "Something else has made it {now} since NX Ready changed it. Restore would then give back {now}, not {first}."
+            ))
+        } else if let Some(Author { user, computer }) = author.filter(|it| self.others.contains(it))
+        {
+            planned.because(format!(
+                "{user} on {computer} set this, and may still be using the handset."
+            ))
+        } else {
+            planned
+        }
     }
 
     /// What a restore would do.
@@ -157,24 +194,25 @@ impl Journals {
                 false => changes.push(change),
             }
         }
+        // The damage comes first: until it is settled, no conflict can be.
+        for change in changes.iter_mut().filter(|_| !ledger.damage.is_empty()) {
+            change
+                .reason
+                .take_if(|_| change.outcome == Outcome::Conflict);
+        }
 
         let backup = ledger.copies.iter().find_map(|copy| copy.stored.as_ref());
         let journal = ledger.on_handset.as_ref().or(backup);
         let opened = journal
             .map(|journal| journal.opened.clone())
             .filter(|_| !changes.is_empty());
-        let authors = changes
-            .iter()
-            .filter(|change| change.outcome.is_open())
-            .flat_map(|change| [&change.by, &opened]);
-        let other_author = authors
-            .flatten()
-            .map(|stamp| &stamp.author)
-            .find(|author| **author != self.author)
-            .cloned();
+        let everyone = authors(&changes, opened.as_ref())
+            .into_iter()
+            .map(|stamp| stamp.author);
+        let others: Vec<Author> = everyone.filter(|author| *author != self.author).collect();
         let view = JournalView {
-            is_someone_elses: other_author.is_some(),
-            other_author,
+            is_someone_elses: !others.is_empty(),
+            others,
             are_settings_writable: ledger.journal.settings_writable,
             held: ledger
                 .journal

@@ -1,16 +1,23 @@
-//! What a click does. Each names the handset by the id that the user saw, never "the chosen one".
+//! What a click does. Each names the handset by the id that the user saw, never "the chosen one",
+//! and one that writes brings the seal of what they were shown.
 
 use std::path::Path;
 
+use tokio::sync::OwnedMutexGuard;
+
 use super::{
     Choice, Live, Task,
-    connection::{AppState, Connection, Key, Known},
+    connection::{Connection, Key, Known},
+    inputs::split_arguments,
+    messages::Ending,
     schedule::Subject,
+    state::gone,
 };
 use crate::{
-    Action, Error, ErrorKind, Result,
+    Action, ErrorKind, Result,
     android::PackageName,
     checks::{GPU, Kind, Target, Topic, activity::ACTIVITIES, screen::SCREEN},
+    journal::Seal,
     mali::Mode,
     workflow::{
         ChangesReport, Handset, InstallProgress, InstallReport, LaunchReport, RestoreOptions,
@@ -23,11 +30,12 @@ pub(super) struct Taken {
     live: Live,
     key: Key,
     pub handset: Handset,
+    _turn: OwnedMutexGuard<()>,
 }
 
 impl Taken {
     /// Does nothing if the handset has gone meanwhile.
-    fn edit(&self, change: impl FnOnce(&mut Connection)) {
+    pub fn edit(&self, change: impl FnOnce(&mut Connection)) {
         self.live
             .update(|state| state.connection_mut(self.key).map(change));
     }
@@ -37,6 +45,18 @@ impl Taken {
         let mut subjects = self.subjects(|kind| matches!(kind, Kind::Setting(_)));
         subjects.push(Subject::Journal);
         self.finish_reading(&subjects, result).await
+    }
+
+    async fn finish_with(self, ending: Ending, report: ChangesReport) -> Result<ChangesReport> {
+        let was_tried = report
+            .error
+            .as_ref()
+            .is_none_or(|it| it.kind != ErrorKind::Outdated);
+        self.edit(|connection| {
+            connection.messages.ending = was_tried.then(|| (ending, report.clone()))
+        });
+        self.finish(report.error.clone().map_or(Ok(report), Err))
+            .await
     }
 
     /// Of those that have been read.
@@ -57,7 +77,7 @@ impl Taken {
             _ => self.live.read_now(self.key, subjects).await,
         }
         self.live.reload_backups();
-        self.edit(|connection| connection.last_error = error);
+        self.edit(|connection| connection.messages.error = error);
         result
     }
 }
@@ -69,54 +89,57 @@ impl Drop for Taken {
 }
 
 impl Live {
-    /// Fails if the handset is busy with another action, or is a replay's.
-    pub(super) fn take(&self, id: &str, task: Task) -> Result<Taken> {
+    /// Waits for the handset's earlier actions. Fails in a replay.
+    pub(super) async fn take(&self, id: &str, task: Task) -> Result<Taken> {
         self.engine().refuse_in_replay()?;
-        let (key, handset) = self.update(|state| {
-            let key = state.connection_by_id(id)?.key;
+        let (key, turn) = self
+            .state()
+            .connection_by_id(id)
+            .map(|it| (it.key, it.turn.clone()))?;
+        let turn = turn.lock_owned().await;
+        let handset = self.update(|state| {
             // Working on the handset that is shown makes it the one to remember.
             if state.chosen == Some(key) {
                 state.choose(key);
             }
-            let Some(connection) = state
-                .connection_mut(key)
-                .filter(|connection| connection.busy.is_none())
-            else {
-                return Err(Error::new(
-                    ErrorKind::Busy,
-                    "The handset is still busy with the last request.",
-                    "Wait for that to finish.",
-                ));
-            };
-            (connection.busy, connection.last_error) = (Some(task), None);
-            connection.warnings.clear();
+            let connection = state.connection_mut(key)?;
+            (connection.busy, connection.has_acted) = (Some(task), true);
+            connection.messages.begin_action(task);
             connection.epoch += 1;
-            Ok((key, connection.handset.clone()))
-        })?;
+            Some(connection.handset.clone())
+        });
         Ok(Taken {
             live: self.clone(),
             key,
-            handset,
+            handset: handset.ok_or_else(|| gone(id))?,
+            _turn: turn,
         })
     }
 
-    /// Does what the button of a [`super::Fix`] says.
-    pub async fn fix(&self, id: &str, action: Action) -> Result<()> {
+    /// Does what the button of a [`super::Fix`] says, if it would still write just that.
+    pub async fn fix(&self, id: &str, action: Action, seen: Seal) -> Result<()> {
         match Choice::of(action) {
             Some(choice) => self.choose(choice),
-            None => self.change(id, action, false).await,
+            None => self.change(id, action, seen, false).await,
         }
     }
 
-    pub(super) async fn change(&self, id: &str, action: Action, spare_others: bool) -> Result<()> {
-        let taken = self.take(id, Task::Changing)?;
+    pub(super) async fn change(
+        &self,
+        id: &str,
+        action: Action,
+        seen: Seal,
+        spare_others: bool,
+    ) -> Result<()> {
+        let taken = self.take(id, Task::Changing).await?;
         if let Action::SetMode {
             mode: mode @ (Mode::Cycles | Mode::Counters),
         } = action
         {
             self.choose(Choice::Mode(mode))?;
         }
-        taken.edit(|connection| connection.last_restore = None);
+        self.reload_requirements();
+        taken.edit(|connection| connection.messages.ending = None);
         let (request, wishes, facts) = {
             let state = self.state();
             let facts = state
@@ -126,6 +149,7 @@ impl Live {
                 state.request(),
                 Wishes {
                     spare_others,
+                    seen: Some(seen),
                     ..Wishes::of(action, &state.preferences).unwrap_or_default()
                 },
                 facts.unwrap_or_default(),
@@ -141,68 +165,80 @@ impl Live {
         };
         taken.edit(|connection| {
             connection.known.facts.are_settings_writable |= attempt.are_settings_writable;
-            connection.warnings.clone_from(&attempt.warnings);
+            connection.messages.warnings.clone_from(&attempt.warnings);
         });
         taken.finish(attempt.error.map_or(Ok(()), Err)).await
     }
 
-    pub async fn prepare_and_relaunch(&self, id: &str) -> Result<LaunchReport> {
+    pub async fn prepare_and_relaunch(&self, id: &str, seen: Seal) -> Result<LaunchReport> {
         self.launch_plan()?;
-        self.fix(id, Action::Prepare).await?;
+        self.fix(id, Action::Prepare, seen).await?;
         self.launch(id).await
     }
 
     /// Starts the chosen app afresh, with the remembered arguments.
     pub async fn launch(&self, id: &str) -> Result<LaunchReport> {
         let (target, arguments) = self.launch_plan()?;
-        let taken = self.take(id, Task::Launching)?;
+        self.start_app(id, target, &arguments).await
+    }
+
+    pub(super) async fn start_app(
+        &self,
+        id: &str,
+        target: Target,
+        arguments: &[String],
+    ) -> Result<LaunchReport> {
+        let taken = self.take(id, Task::Launching).await?;
         let result = self
             .engine()
-            .launch(&taken.handset, &target, &arguments)
+            .launch(&taken.handset, &target, arguments)
             .await;
         if let Ok(report) = &result
             && self.request().app == Some(target)
         {
-            taken.edit(|connection| connection.known.app = AppState::launched(report.clone()));
+            taken.edit(|connection| connection.known.app.launched(report.clone()));
         }
         taken
             .finish_reading(&[Subject::Topic(Topic(&SCREEN))], result)
             .await
     }
 
-    /// The chosen app and its arguments, split as a shell would split them.
+    /// The chosen app and its arguments. Fails while a field holds what can't be used.
     pub(super) fn launch_plan(&self) -> Result<(Target, Vec<String>)> {
-        let target = self.request().target()?.clone();
-        let arguments = shlex::split(&self.state().preferences.arguments).ok_or_else(|| {
-            Error::bad_input(
-                "The launch arguments open a quote and never close it.",
-                "Add the closing quote mark.",
-            )
-        })?;
-        Ok((target, arguments))
+        let state = self.state();
+        if let Some(input) = state.refused.first() {
+            return Err(input.error.clone());
+        }
+        Ok((
+            state.request().target()?.clone(),
+            split_arguments(&state.preferences.arguments)?,
+        ))
     }
 
     /// Conflicts and refusals are in the report. An error means that it could not be done at all.
     pub async fn restore(&self, id: &str, options: RestoreOptions) -> Result<ChangesReport> {
-        let taken = self.take(id, Task::Restoring)?;
+        self.restore_as(Ending::Restored, id, options).await
+    }
+
+    pub(super) async fn restore_as(
+        &self,
+        ending: Ending,
+        id: &str,
+        options: RestoreOptions,
+    ) -> Result<ChangesReport> {
+        let taken = self.take(id, Task::Restoring).await?;
         let report = self.engine().restore(&taken.handset, &options).await;
-        self.finish_with(taken, report).await
+        taken.finish_with(ending, report).await
     }
 
     /// Gives up a connected handset's changes, or sets its damaged journal aside.
-    pub async fn forget(&self, id: &str) -> Result<ChangesReport> {
-        let taken = self.take(id, Task::Restoring)?;
-        let report = self.engine().forget(&taken.handset).await;
-        self.finish_with(taken, report).await
+    pub async fn forget(&self, id: &str, seen: Seal) -> Result<ChangesReport> {
+        let taken = self.take(id, Task::Restoring).await?;
+        let report = self.engine().forget(&taken.handset, Some(seen)).await;
+        taken.finish_with(Ending::Forgotten, report).await
     }
 
-    async fn finish_with(&self, taken: Taken, report: ChangesReport) -> Result<ChangesReport> {
-        let result = report.error.clone().map_or(Ok(report), Err);
-        taken.edit(|connection| connection.last_restore = result.clone().ok());
-        taken.finish(result).await
-    }
-
-    /// Gives up one of [`super::Snapshot::absent`], and says where its file went.
+    /// Gives up one of [`super::Outstanding::backups`], and says where its file went.
     pub fn forget_absent(&self, backup: &str) -> Result<Vec<String>> {
         let notes = self.engine().journals().forget_backup(backup);
         self.reload_backups();
@@ -211,14 +247,14 @@ impl Live {
 
     /// Ends gatord, and with it any capture in progress: ask the user first.
     pub async fn stop_capture(&self, id: &str) -> Result<()> {
-        let taken = self.take(id, Task::StoppingCapture)?;
+        let taken = self.take(id, Task::StoppingCapture).await?;
         let result = self.engine().stop_capture(&taken.handset).await;
         taken.finish(result).await
     }
 
     /// The installed app becomes the chosen one.
     pub async fn install(&self, id: &str, apk: &Path) -> Result<InstallReport> {
-        let taken = self.take(id, Task::Installing { progress: None })?;
+        let taken = self.take(id, Task::Installing { progress: None }).await?;
         let mut percent_shown = None;
         let show = |progress: InstallProgress| {
             let percent = progress.sent * 100 / progress.total;
@@ -243,7 +279,7 @@ impl Live {
 
     /// Deletes the app and its data: ask the user first.
     pub async fn uninstall(&self, id: &str, package: &PackageName) -> Result<()> {
-        let taken = self.take(id, Task::Uninstalling)?;
+        let taken = self.take(id, Task::Uninstalling).await?;
         let result = self.engine().uninstall(&taken.handset, package).await;
         self.finish_changing_apps(taken, result).await
     }

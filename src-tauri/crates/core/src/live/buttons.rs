@@ -1,14 +1,19 @@
 //! From actions to the buttons that a window draws. Pure.
 
-use super::{Card, Choice, Fix};
+use super::{Card, Choice, Fix, connection::Connection};
 use crate::{
     Action, Remedy,
-    checks::{Check, Facts, Status, common},
+    checks::{Check, Status, common},
+    journal::{JournalView, Seal},
     workflow::{Plan, Preferences, Wishes},
 };
 
-/// `facts` are those of the chosen handset, while it takes commands.
-pub(super) fn card(check: &Check, facts: Option<&Facts>, preferences: &Preferences) -> Card {
+/// `connection` is the chosen handset's, while it takes commands.
+pub(super) fn card(
+    check: &Check,
+    connection: Option<&Connection>,
+    preferences: &Preferences,
+) -> Card {
     let standing = (check.id.definition().buttons)(check.status)
         .iter()
         .copied();
@@ -22,7 +27,7 @@ pub(super) fn card(check: &Check, facts: Option<&Facts>, preferences: &Preferenc
         // Prepare changes more than one check is about, so it has a place of its own.
         let is_due = check.status != Status::Skip && action != Action::Prepare;
         if is_due && buttons.iter().all(|button| button.action != action) {
-            buttons.extend(facts.and_then(|facts| fix(facts, action, preferences)));
+            buttons.extend(connection.and_then(|it| fix(it, action, preferences)));
         }
     }
     for button in &mut buttons {
@@ -37,25 +42,32 @@ pub(super) fn card(check: &Check, facts: Option<&Facts>, preferences: &Preferenc
     }
 }
 
-/// A button that writes is offered only once it can say what it would change, and from which value.
-pub(super) fn fix(facts: &Facts, action: Action, preferences: &Preferences) -> Option<Fix> {
-    let changes = match Choice::of(action) {
-        Some(_) => Vec::new(),
+/// A button that writes is offered only once it can say what it would change, from which value,
+/// and whose change it would overtake.
+pub(super) fn fix(
+    connection: &Connection,
+    action: Action,
+    preferences: &Preferences,
+) -> Option<Fix> {
+    let (changes, seal) = match Choice::of(action) {
+        Some(_) => (Vec::new(), Seal::default()),
         None => {
-            let wishes = Wishes::of(action, preferences)?;
+            let (wishes, facts) = (Wishes::of(action, preferences)?, &connection.known.facts);
             let is_read = wishes
                 .topics()
                 .iter()
                 .all(|topic| facts.readings.contains_key(topic));
-            Plan::new(wishes, facts)
+            let plan = Plan::new(wishes, facts)
                 .ok()
-                .filter(|plan| is_read && !plan.is_empty())?
-                .changes()
+                .filter(|plan| is_read && !plan.is_empty())?;
+            let journal: JournalView = connection.known.journal.clone()?.unwrap_or_default();
+            (plan.changes(&journal), plan.seal(&journal))
         }
     };
     Some(Fix {
         action,
         label: action.label(),
         changes,
+        seal,
     })
 }

@@ -6,7 +6,10 @@ use nxready_adb::ServerAddress;
 use serde::Deserialize;
 use specta::Type;
 
-use super::{Live, connection::Connection, state::State};
+use super::{
+    Field, Live, connection::Connection, inputs::parse_user, messages::Ending, shelf::Shelf,
+    state::State,
+};
 use crate::{
     Action, Error, Result,
     android::{Component, parse_app},
@@ -18,13 +21,16 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, Type)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
 pub enum Choice {
+    /// Any row's id, also that of an absent handset with open changes.
     Handset(String),
     Goal(Goal),
     Package(Option<String>),
-    Activity(Option<String>),
-    User(Option<u32>),
+    /// These two are taken as typed. The snapshot says if they can't be used.
+    Activity(String),
+    User(String),
     Arguments(String),
     Note(String),
+    /// On the chosen handset.
     WorkloadRuns(bool),
     /// The mode that Prepare sets.
     Mode(Mode),
@@ -34,6 +40,8 @@ pub enum Choice {
         backup: String,
         is_wanted: bool,
     },
+    /// The user has read how this handset's restore on reconnecting ended.
+    DismissReconnected(String),
     /// Takes effect in the next [`Live`] that is started.
     Server(Option<String>),
 }
@@ -43,7 +51,7 @@ impl Choice {
     pub(super) fn of(action: Action) -> Option<Self> {
         match action {
             Action::ChangeGoal { goal } => Some(Self::Goal(goal)),
-            Action::ChooseUser { user } => Some(Self::User(Some(user))),
+            Action::ChooseUser { user } => Some(Self::User(user.to_string())),
             _ => None,
         }
     }
@@ -108,7 +116,16 @@ fn apply(state: &mut State, choice: Choice) -> Result<()> {
     };
     let preferences = &mut state.preferences;
     match choice {
-        Choice::Handset(id) => state.choose(state.connection_by_id(&id)?.key),
+        Choice::Handset(id) => {
+            let absent = Shelf::new(state)
+                .absent
+                .into_iter()
+                .find(|(row, _)| row.id == id);
+            match absent.and_then(|(row, backup)| Some((backup?.clone(), row.name))) {
+                Some((backup, name)) => state.choose_absent(&backup, name),
+                None => state.choose(state.connection_by_id(&id)?.key),
+            }
+        }
         Choice::Goal(goal) => preferences.goal = goal,
         Choice::Package(name) => {
             let (package, activity) = filled(name)
@@ -121,28 +138,50 @@ fn apply(state: &mut State, choice: Choice) -> Result<()> {
                     preferences.activity,
                     preferences.workload_runs,
                 ) = (package, None, false);
+                preferences.workload_runs_on.clear();
+                state.refused.retain(|input| input.field != Field::Activity);
             }
             if let Some(activity) = activity.flatten() {
                 preferences.activity = Some(activity.to_string());
+                state.refused.retain(|input| input.field != Field::Activity);
             }
         }
-        Choice::Activity(name) => {
-            let named = preferences.package.as_ref().zip(filled(name));
-            let activity = named
-                .map(|(package, name)| Component::parse(package, &name))
-                .transpose()?;
-            preferences.activity = activity.map(|activity| activity.to_string());
+        Choice::Activity(text) => {
+            let request = state.request();
+            let parse = |text: &str| Component::parse(&request.target()?.package, text);
+            if let Some(activity) = state.take_input(Field::Activity, text, parse) {
+                state.preferences.activity = activity.map(|activity| activity.to_string());
+            }
         }
-        Choice::User(user) => {
-            preferences.user = user;
-            state
-                .connections
-                .iter_mut()
-                .for_each(Connection::forget_apps);
+        Choice::User(text) => {
+            if let Some(user) = state.take_input(Field::User, text, parse_user) {
+                state.preferences.user = user;
+                state
+                    .connections
+                    .iter_mut()
+                    .for_each(Connection::forget_apps);
+            }
         }
         Choice::Arguments(text) => preferences.arguments = text,
         Choice::Note(text) => preferences.note = text,
-        Choice::WorkloadRuns(does_run) => preferences.workload_runs = does_run,
+        Choice::WorkloadRuns(does_run) => {
+            let serial = state.chosen_connection().map(Connection::serial);
+            let seen_on = &mut state.preferences.workload_runs_on;
+            seen_on.retain(|other| Some(other) != serial.as_ref());
+            seen_on.extend(serial.filter(|_| does_run));
+            state.preferences.workload_runs = !seen_on.is_empty();
+        }
+        Choice::DismissReconnected(id) => {
+            let own = state
+                .connections
+                .iter_mut()
+                .filter(|it| it.handset.id == id);
+            for (ending, _) in own.flat_map(|it| &mut it.messages.ending) {
+                if *ending == Ending::RestoredOnReconnect {
+                    *ending = Ending::Restored;
+                }
+            }
+        }
         Choice::Mode(Mode::Off) => {
             return Err(Error::bad_input(
                 "Preparing cannot switch statistics off.",

@@ -1,17 +1,22 @@
 //! What is known of one row of adb's list, for as long as that row lasts.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use nxready_adb::DeviceState;
-use tokio::{task::AbortHandle, time::Instant};
+use tokio::{sync::Mutex, task::AbortHandle, time::Instant};
 
-use super::{Task, schedule::Subject};
+use super::{
+    Task,
+    messages::{Messages, is_about_the_app},
+    schedule::Subject,
+};
 use crate::{
-    Error, Remedy, Result,
+    Error, ErrorKind, Result,
     android::packages::Installed,
-    checks::{Case, Fact, Facts, Kind, Request, Topic, statistics},
-    journal::JournalView,
-    workflow::{App, ChangesReport, Handset, HandsetReport, LaunchReport, Records},
+    checks::{Case, Fact, Facts, Kind, Request, Step, Topic, statistics},
+    journal::{Backup, JournalView},
+    mali::Goal,
+    workflow::{App, Handset, LaunchReport, Records, RehearsalReport},
 };
 
 /// Unlike adb's ids, never used twice.
@@ -20,7 +25,8 @@ pub(super) type Key = u64;
 /// The answer to reading a [`Subject`].
 pub(super) enum Answer {
     Fact(Topic, Fact),
-    Records(Records),
+    /// With the ids of the backups that were known when the reading began.
+    Records(Records, Vec<String>),
     Apps(Result<Vec<App>>),
     Installed(Installed),
     AppPid(Option<u32>),
@@ -30,6 +36,8 @@ pub(super) enum Answer {
 pub(super) struct Known {
     pub facts: Facts,
     pub journal: Option<Result<JournalView>>,
+    /// Those of these that the journal doesn't claim are another handset's.
+    backups_judged: Vec<String>,
     pub apps: Option<Result<Vec<App>>>,
     installed: Option<Installed>,
     pub app: AppState,
@@ -44,6 +52,7 @@ pub(super) struct AppState {
     has_mode_just_changed: bool,
     pub has_new_build: bool,
     pub last_launch: Option<LaunchReport>,
+    pub rehearsal: Option<Arc<RehearsalReport>>,
 }
 
 pub(super) struct Connection {
@@ -58,9 +67,10 @@ pub(super) struct Connection {
     /// Goes up whenever answers that are on their way may no longer be true.
     pub epoch: u64,
     pub busy: Option<Task>,
-    pub last_error: Option<Error>,
-    pub last_restore: Option<ChangesReport>,
-    pub warnings: Vec<Remedy>,
+    /// Held for the length of an action, so that the next one waits.
+    pub turn: Arc<Mutex<()>>,
+    pub has_acted: bool,
+    pub messages: Messages,
     poller: AbortHandle,
 }
 
@@ -75,12 +85,37 @@ impl AppState {
         self.pid.is_some() && self.pid == self.outdated_pid
     }
 
-    pub fn launched(report: LaunchReport) -> Self {
-        Self {
+    pub fn launched(&mut self, report: LaunchReport) {
+        *self = Self {
             pid: report.pid,
             last_launch: Some(report),
+            rehearsal: self.rehearsal.take(),
             ..Self::default()
+        };
+    }
+
+    /// Keeps only what a change of settings leaves true.
+    pub fn retire_rehearsal(&mut self) {
+        self.rehearsal.take_if(|report| !is_about_the_app(report));
+        if let Some(report) = self.rehearsal.as_mut().filter(|it| !it.warnings.is_empty()) {
+            Arc::make_mut(report).warnings.clear();
         }
+    }
+
+    /// A launch or a rehearsal that failed, whatever the checks say, and the step that has it.
+    pub fn failed_trial(&self, goal: Goal) -> Option<(Step, Error)> {
+        let rehearsed = || {
+            let report = self.rehearsal.as_ref().filter(|_| goal.needs_perfetto())?;
+            let message = format!("The last rehearsal failed. {}", report.finding);
+            Some((
+                Step::Capture,
+                Error::new(ErrorKind::Blocked, message, report.remedy.clone()?),
+            ))
+        };
+        let launched = self.last_launch.as_ref().and_then(LaunchReport::error);
+        launched
+            .map(|error| (Step::Workload, error))
+            .or_else(rehearsed)
     }
 }
 
@@ -95,9 +130,9 @@ impl Connection {
             read_at: BTreeMap::new(),
             epoch: 0,
             busy: None,
-            last_error: None,
-            last_restore: None,
-            warnings: Vec::new(),
+            turn: Arc::default(),
+            has_acted: false,
+            messages: Messages::default(),
             poller,
         }
     }
@@ -118,13 +153,31 @@ impl Connection {
         self.known.journal.as_ref()?.as_ref().ok()
     }
 
-    pub fn report(&self, request: &Request) -> HandsetReport {
-        HandsetReport::new(
-            &self.handset,
-            &self.known.facts,
-            self.known.journal.as_ref(),
-            request,
-        )
+    pub fn resembles(&self, backup: &Backup) -> bool {
+        self.handset.sighting().may_be(backup.sighting())
+    }
+
+    /// Whether a backup that its journal doesn't claim may yet turn out to be its own.
+    pub fn may_own(&self, backup: &Backup) -> bool {
+        let is_judged = self.journal().is_some() && self.known.backups_judged.contains(&backup.id);
+        !is_judged && self.resembles(backup)
+    }
+
+    /// Its own serial number or, if it has none, adb's.
+    pub fn serial(&self) -> String {
+        let own = self
+            .handset
+            .known_identity()
+            .map(|identity| &identity.serial);
+        own.filter(|serial| !serial.is_empty())
+            .unwrap_or(&self.handset.row().serial)
+            .clone()
+    }
+
+    /// A rehearsal lasts, and holds changes open meanwhile, so the journal is watched through it.
+    pub fn may_read(&self, subject: Subject) -> bool {
+        self.busy
+            .is_none_or(|task| (task, subject) == (Task::Measuring, Subject::Journal))
     }
 
     pub fn case<'a>(&'a self, request: &'a Request) -> Case<'a> {
@@ -167,7 +220,8 @@ impl Connection {
     pub fn learn(&mut self, answer: Answer, request: &Request) {
         match answer {
             Answer::Fact(topic, fact) => self.learn_fact(topic, fact),
-            Answer::Records(records) => {
+            Answer::Records(records, backups) => {
+                self.known.backups_judged = backups;
                 self.known.journal = Some(records.store(&mut self.known.facts))
             }
             Answer::Apps(apps) => self.known.apps = Some(apps),
@@ -175,6 +229,8 @@ impl Connection {
             Answer::AppPid(pid) => {
                 let app = &mut self.known.app;
                 app.pid = pid;
+                app.last_launch
+                    .take_if(|launch| launch.running && launch.pid != pid);
                 if std::mem::take(&mut app.has_mode_just_changed) {
                     app.outdated_pid = pid;
                 }

@@ -3,10 +3,11 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
 
+use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
 use super::{Live, Task};
@@ -16,9 +17,12 @@ use crate::{
     android::{root, run_as, users},
     checks::GPU,
     host::{self, HostSystem, StreamlineInstall, ToolLaunch},
-    monitor::{LONGEST_RUN, Measured, MonitorSummary, Sample},
-    workflow::{LONGEST_REHEARSAL, Rehearsal, RehearsalReport, RehearsalStage},
+    monitor::{KeptRuns, LONGEST_RUN, Measured, MonitorSummary, Run, Sample},
+    workflow::{LONGEST_REHEARSAL, LaunchReport, Rehearsal, RehearsalReport, RehearsalStage},
 };
+
+/// The most that a crash can cost of a run.
+const KEEP_EVERY_S: usize = 30;
 
 /// Lets one job of a kind run at a time, and lets another click stop it.
 #[derive(Default)]
@@ -70,11 +74,11 @@ impl Measuring<'_> {
         duration: Duration,
         progress: impl Fn(RehearsalStage) + Sync,
     ) -> Result<Option<RehearsalReport>> {
+        self.live.engine().refuse_in_replay()?;
         let (app, arguments) = with_app
             .then(|| self.live.launch_plan())
             .transpose()?
             .unzip();
-        let taken = self.live.take(id, Task::Measuring)?;
         let folder = self.live.engine().data().path();
         fs::create_dir_all(folder).map_err(|cause| Error::storage("write", folder, &cause))?;
         let rehearsal = Rehearsal {
@@ -83,12 +87,34 @@ impl Measuring<'_> {
             duration: duration.clamp(Duration::from_secs(1), LONGEST_REHEARSAL),
             save: Some(self.last_trace()),
         };
-        let work = async |cancel| {
+        let work = async |cancel: CancellationToken| {
+            let Some(taken) = cancel
+                .run_until_cancelled(self.live.take(id, Task::Measuring))
+                .await
+                .transpose()?
+            else {
+                return Ok(None);
+            };
+            // There is one trace to save, so there is one result to show.
+            self.live.update(|state| {
+                for connection in &mut state.connections {
+                    (
+                        connection.messages.rehearsal,
+                        connection.known.app.rehearsal,
+                    ) = (None, None);
+                }
+            });
             let result = self
                 .live
                 .engine()
                 .rehearse(&taken.handset, &rehearsal, &cancel, progress)
                 .await;
+            let report = result.clone().ok().flatten().map(Arc::new);
+            let is_still_chosen = self.live.request().app == rehearsal.app;
+            taken.edit(|connection| match with_app {
+                true => connection.known.app.rehearsal = report.filter(|_| is_still_chosen),
+                false => connection.messages.rehearsal = report,
+            });
             taken.finish(result).await
         };
         self.live.0.rehearsal.run(&self.live.0.stopped, work).await
@@ -113,21 +139,59 @@ impl Measuring<'_> {
     pub async fn monitor(
         &self,
         id: &str,
-        report: impl FnMut(&[Sample], &MonitorSummary),
+        mut report: impl FnMut(&[Sample], &MonitorSummary),
     ) -> Result<Measured> {
         let (handset, app) = (
             self.live.handset(id)?,
             self.live.request().target()?.clone(),
         );
         let work = async |stop| {
-            self.live
-                .engine()
-                .monitor(&handset, &app, LONGEST_RUN, &stop, report)
-                .await
+            let engine = self.live.engine();
+            self.live.state().monitored = Some((id.into(), app.clone()));
+            let (kept, started) = (KeptRuns::new(engine.data()), Timestamp::now());
+            let keep_and_report = |samples: &[Sample], summary: &MonitorSummary| {
+                if samples.len().is_multiple_of(KEEP_EVERY_S) && summary.layer.is_some() {
+                    // A failure is reported when the whole run is kept.
+                    kept.keep(
+                        started,
+                        &Run {
+                            samples: samples.into(),
+                            ..handset.empty_run(&app.package)
+                        },
+                    )
+                    .ok();
+                }
+                report(samples, summary);
+            };
+            let mut measured = engine
+                .monitor(&handset, &app, LONGEST_RUN, &stop, keep_and_report)
+                .await?;
+            if !measured.is_empty() {
+                measured.interruption = kept
+                    .keep(started, &measured.run)
+                    .err()
+                    .or(measured.interruption);
+            }
+            Ok(measured)
         };
         self.live.0.monitor.run(&self.live.0.stopped, work).await
     }
 
+    /// Starts the monitored app afresh on its handset, whatever has been chosen since.
+    pub async fn launch_monitored(&self) -> Result<LaunchReport> {
+        let none = || Error::bad_input("Nothing is being monitored.", "Start monitoring first.");
+        let (id, app) = self.live.state().monitored.clone().ok_or_else(none)?;
+        match self.live.request().app.as_ref() == Some(&app) {
+            true => self.live.launch(&id).await,
+            false => self.live.start_app(&id, app, &[]).await,
+        }
+    }
+
+    pub fn is_monitoring(&self) -> bool {
+        self.live.0.monitor.turn.try_lock().is_err()
+    }
+
+    /// Returns once the run has been kept.
     pub async fn stop_monitor(&self) {
         self.live.0.monitor.end().await;
     }

@@ -8,13 +8,17 @@ mod actions;
 mod buttons;
 mod choices;
 mod connection;
+mod inputs;
 mod many;
 mod measuring;
+mod messages;
 mod poll;
 mod reconnect;
 mod render;
+mod reports;
 mod rows;
 mod schedule;
+mod shelf;
 mod snapshot;
 mod state;
 mod steps;
@@ -30,6 +34,7 @@ use tokio::{sync::watch, time::sleep};
 use tokio_util::sync::CancellationToken;
 
 pub use choices::Choice;
+pub use inputs::{Field, RefusedInput};
 pub use many::Chore;
 pub use measuring::Measuring;
 pub use rows::watch_rows;
@@ -38,6 +43,7 @@ pub use snapshot::*;
 use crate::{
     Result,
     checks::Request,
+    host,
     workflow::{Engine, Handset, Preferences},
 };
 use state::State;
@@ -90,6 +96,15 @@ impl Live {
     /// Ends the tracking and polling. It restores nothing, and an action in progress finishes.
     pub fn stop(&self) {
         self.0.stopped.cancel();
+    }
+
+    /// Sees every write through, so that the next snapshot has all that closing would leave open.
+    pub async fn come_to_rest(&self) {
+        self.measuring().cancel_rehearsal().await;
+        while self.snapshot().is_writing() {
+            sleep(FRAME).await;
+        }
+        self.reload_backups();
     }
 
     pub fn engine(&self) -> &Engine {
@@ -176,7 +191,7 @@ impl Live {
         }
     }
 
-    /// Notices Streamline being installed, and backups that another process made or restored.
+    /// Notices adb and Streamline coming and going, and backups that another process made or restored.
     async fn watch_host(self) {
         self.reload_backups();
         self.find_streamline().await;
@@ -187,7 +202,22 @@ impl Live {
             }
             self.reload_backups();
             self.reload_requirements();
-            if self.state().is_waiting_for_streamline() {
+            let adb = self.state().computer.adb.clone();
+            let found = adb
+                .clone()
+                .map(|adb| self.engine().host().adb(adb.server.map(drop)));
+            if let Some(found) = found.filter(|found| Some(found) != adb.as_ref()) {
+                self.update(|state| {
+                    state
+                        .computer
+                        .adb
+                        .iter_mut()
+                        .for_each(|adb| adb.program = found.program.clone())
+                });
+            }
+            let installs = self.state().computer.streamline.clone().unwrap_or_default();
+            let is_gone = installs.iter().any(|it| !host::has_streamline(&it.folder));
+            if is_gone || self.state().is_waiting_for_streamline() {
                 self.find_streamline().await;
             }
         }

@@ -30,6 +30,7 @@ pub(super) struct Errand {
     epoch: u64,
     /// Spares the readings that need a user from asking for the current one each time.
     user: Option<u32>,
+    backups: Vec<String>,
 }
 
 impl Live {
@@ -99,7 +100,8 @@ impl Live {
         rested_at: Instant,
     ) -> (Vec<Errand>, Option<Instant>) {
         let mut state = self.state();
-        let (request, user) = (state.request(), state.preferences.user);
+        let (request, user, backups) =
+            (state.request(), state.preferences.user, state.backup_ids());
         let mut wanted = schedule::wanted(
             state.is_visible.then_some(state.focus),
             state.chosen == Some(key),
@@ -113,12 +115,10 @@ impl Live {
             }
         }
         wanted.retain(|(subject, _)| !in_flight.contains(subject));
-        let Some(connection) = state
-            .connection_mut(key)
-            .filter(|c| c.busy.is_none() && !c.is_second_route)
-        else {
+        let Some(connection) = state.connection_mut(key).filter(|c| !c.is_second_route) else {
             return (Vec::new(), None);
         };
+        wanted.retain(|(subject, _)| connection.may_read(*subject));
 
         let unread = wanted
             .iter()
@@ -140,7 +140,7 @@ impl Live {
         (
             subjects
                 .into_iter()
-                .map(|subject| Errand::start(connection, subject, &request, user))
+                .map(|subject| Errand::start(connection, subject, &request, user, &backups))
                 .collect(),
             next,
         )
@@ -150,13 +150,14 @@ impl Live {
     pub(super) async fn read_now(&self, key: Key, subjects: &[Subject]) {
         let errands: Vec<Errand> = {
             let mut state = self.state();
-            let (request, user) = (state.request(), state.preferences.user);
+            let (request, user, backups) =
+                (state.request(), state.preferences.user, state.backup_ids());
             let Some(connection) = state.connection_mut(key) else {
                 return;
             };
             subjects
                 .iter()
-                .map(|subject| Errand::start(connection, *subject, &request, user))
+                .map(|subject| Errand::start(connection, *subject, &request, user, &backups))
                 .collect()
         };
         let runs: FuturesUnordered<_> =
@@ -174,8 +175,14 @@ impl Live {
         } = errand;
         let sent_before = errand.handset.commands_sent();
         let answer = self.ask(&errand).await;
-
+        // A backup that has just been removed must not pass for an absent handset's.
+        if let Some(Answer::Records(records, _)) = &answer
+            && self.is_unclaimed_backup_left(key, records.backups())
+        {
+            self.reload_backups();
+        }
         let mut state = self.state();
+        let request = state.request();
         match (state.connection_mut(key), answer) {
             (Some(connection), _) if connection.epoch != epoch && !subject.outlasts_changes() => {
                 connection.read_again(&[subject])
@@ -184,6 +191,7 @@ impl Live {
                 let before = connection.known.clone();
                 connection.learn(answer, &errand.request);
                 if connection.known != before {
+                    connection.retire_messages(&request);
                     self.0.changed.send_replace(());
                 }
             }
@@ -200,6 +208,18 @@ impl Live {
         )
     }
 
+    fn is_unclaimed_backup_left(&self, key: Key, claimed: &[String]) -> bool {
+        let state = self.state();
+        let mut unclaimed = state
+            .backups
+            .iter()
+            .flatten()
+            .filter(|it| !claimed.contains(&it.id));
+        state
+            .connection(key)
+            .is_some_and(|connection| unclaimed.any(|it| connection.resembles(it)))
+    }
+
     async fn ask(
         &self,
         Errand {
@@ -207,6 +227,7 @@ impl Live {
             handset,
             request,
             user,
+            backups,
             ..
         }: &Errand,
     ) -> Option<Answer> {
@@ -215,7 +236,9 @@ impl Live {
             Subject::Topic(topic) => {
                 Answer::Fact(*topic, engine.read(handset, *topic, request).await?)
             }
-            Subject::Journal => Answer::Records(engine.read_records(handset).await),
+            Subject::Journal => {
+                Answer::Records(engine.read_records(handset).await, backups.clone())
+            }
             Subject::Apps => Answer::Apps(engine.apps(handset, *user).await),
             Subject::Installed => Answer::Installed(installed(device, *user).await.ok()?),
             Subject::AppPid => {
@@ -233,6 +256,7 @@ impl Errand {
         subject: Subject,
         request: &Request,
         chosen_user: Option<u32>,
+        backups: &[String],
     ) -> Self {
         connection.read_at.insert(subject, Instant::now());
         let in_foreground = connection
@@ -247,6 +271,7 @@ impl Errand {
             request: request.clone(),
             epoch: connection.epoch,
             user: chosen_user.or(in_foreground),
+            backups: backups.into(),
         }
     }
 }

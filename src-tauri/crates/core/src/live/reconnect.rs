@@ -3,6 +3,7 @@
 use super::{
     Live,
     connection::{Connection, Key},
+    messages::Ending,
 };
 use crate::{
     ErrorKind,
@@ -53,12 +54,12 @@ impl Live {
                 spare_others: true,
                 ..RestoreOptions::default()
             };
-            let may_work_later = match live.restore(&id, options).await {
+            let may_work_later = match live
+                .restore_as(Ending::RestoredOnReconnect, &id, options)
+                .await
+            {
                 Ok(report) => !report.skipped && has(&report.changes, Outcome::Busy),
-                Err(error) => {
-                    error.kind.is_out_of_reach()
-                        || matches!(error.kind, ErrorKind::Locked | ErrorKind::Busy)
-                }
+                Err(error) => error.kind.is_out_of_reach() || error.kind == ErrorKind::Locked,
             };
             if !may_work_later {
                 live.update(|state| {

@@ -1,8 +1,9 @@
 //! From the state to a snapshot. Pure.
 
 use super::{
-    AbsentRow, CaptureSheet, Chosen, Fix, HandsetRow, Reason, ServerState, ServerView, Snapshot,
-    WorkloadView, buttons::fix, connection::Connection, state::State, steps::steps,
+    CaptureSheet, Chosen, Fix, HandsetRow, JournalSheet, Reason, ServerState, ServerView, Snapshot,
+    WorkloadView, buttons::fix, connection::Connection, messages::Ending, shelf::Shelf,
+    state::State, steps::steps,
 };
 use crate::{
     Action,
@@ -11,29 +12,30 @@ use crate::{
         self, Check, Evaluation, Facts, GPU, GpuSummary, Request, Status, Step, Verdict,
         activity::{self, ACTIVITIES},
         adb::{Adb, AdbProgram},
-        statistics,
+        screen, statistics,
     },
-    journal::{Backup, JournalView, Outcome},
+    journal::{Change, JournalView, Outcome, Seal},
     mali::Mode,
     replay::Replay,
-    workflow::{ListedRow, Preferences},
+    workflow::{ChangesReport, ListedRow, Preferences},
 };
 
 const TIMELINE_COUNTER: &str = "Mali Timeline events: Perfetto";
 
 pub(super) fn snapshot(state: &State) -> Snapshot {
     let (request, preferences) = (state.request(), &state.preferences);
+    let shelf = Shelf::new(state);
+    let outstanding = shelf.outstanding();
     let judged: Vec<Judged> = state
         .handsets()
-        .map(|connection| Judged::new(connection, &request, preferences))
+        .map(|connection| Judged::new(connection, &shelf, &request, preferences))
         .collect();
     let of_chosen = judged
         .iter()
         .find(|it| Some(it.connection.key) == state.chosen);
-    let absent = absent(state);
     let chosen = match of_chosen {
-        Some(judged) => Some(chosen(judged, &request, preferences)),
-        None => away(state, &absent),
+        Some(judged) => Some(chosen(judged, state, &request)),
+        None => away(state, &shelf),
     };
     let evaluation = of_chosen.map(|judged| judged.evaluation.clone());
     let requirements = state.requirements.clone().transpose();
@@ -42,17 +44,27 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
         state.backups.as_ref().err(),
         requirements.as_ref().err(),
     ];
+    let server = server(state);
+    let of_handset = of_chosen.map(|it| it.connection.situation(&request));
+    let of_computer = (state.is_demo, &server, &state.computer.streamline);
     Snapshot {
+        situation: Seal::of(&(of_handset, request.options(), of_computer)),
         system: state.computer.system,
         is_demo: state.is_demo,
         replay: state.replay.as_ref().map(Replay::mark),
-        server: server(state),
+        server,
         streamline: state.computer.streamline.clone().unwrap_or_default(),
         preferences: preferences.clone(),
-        steps: steps(state, chosen.as_ref(), evaluation),
+        steps: steps(state, chosen.as_ref(), evaluation, &outstanding),
         handsets: judged.iter().map(row).collect(),
         chosen,
-        absent,
+        absent: shelf.absent.iter().map(|(row, _)| row.clone()).collect(),
+        outstanding,
+        reconnected: judged
+            .iter()
+            .filter_map(|it| it.connection.news_of_reconnecting(&it.label))
+            .collect(),
+        refused_inputs: state.refused_inputs(),
         problems: problems.into_iter().flatten().cloned().collect(),
         requirements: requirements.unwrap_or_default(),
     }
@@ -66,7 +78,7 @@ fn server(state: &State) -> ServerView {
         state: match &adb {
             None => ServerState::Connecting,
             Some(Adb { server: Ok(_), .. }) => ServerState::Up,
-            Some(adb) if state.is_server_local && adb.program == AdbProgram::Missing => {
+            Some(adb) if adb.is_missing(&state.server_address, state.computer.system) => {
                 ServerState::NoAdb
             }
             Some(_) => ServerState::Down,
@@ -82,12 +94,22 @@ fn server(state: &State) -> ServerView {
 struct Judged<'a> {
     connection: &'a Connection,
     name: String,
+    label: String,
+    /// Null while it may be out of date.
+    journal: Option<&'a JournalView>,
+    /// A launch or a rehearsal that failed.
+    trial: Option<Reason>,
     evaluation: Evaluation,
     prepare: Option<Fix>,
 }
 
 impl<'a> Judged<'a> {
-    fn new(connection: &'a Connection, request: &Request, preferences: &Preferences) -> Self {
+    fn new(
+        connection: &'a Connection,
+        shelf: &Shelf,
+        request: &Request,
+        preferences: &Preferences,
+    ) -> Self {
         let case = connection.case(request);
         let evaluation = Evaluation::of_handset(case);
         let may_prepare = evaluation.verdict().is_some_and(|verdict| {
@@ -96,24 +118,61 @@ impl<'a> Judged<'a> {
         Self {
             connection,
             name: connection.name(request),
+            label: shelf.label_of(&connection.handset.id),
+            journal: connection
+                .journal()
+                .filter(|_| shelf.is_up_to_date(connection)),
+            trial: connection
+                .known
+                .app
+                .failed_trial(request.goal)
+                .map(|(step, error)| Reason {
+                    status: Status::Fail,
+                    finding: error.message,
+                    step,
+                }),
             evaluation,
-            prepare: fix(case.facts, Action::Prepare, preferences).filter(|_| may_prepare),
+            prepare: fix(connection, Action::Prepare, preferences).filter(|_| may_prepare),
         }
     }
 
     fn reason(&self) -> Option<Reason> {
-        let (status, finding, step) = match &self.connection.known.app.last_launch {
-            Some(launch) if !launch.running => (Status::Fail, &launch.finding, Step::Workload),
-            _ => {
-                let check = Check::most_pressing(&self.evaluation.checks)?;
-                (check.status, &check.finding, check.id.step())
-            }
-        };
-        Some(Reason {
-            status,
-            finding: finding.clone(),
-            step,
-        })
+        let pressing = || Check::most_pressing(&self.evaluation.checks).map(Reason::of);
+        self.trial.clone().or_else(pressing)
+    }
+
+    /// What stands between it and a capture: more than a verdict does, which is about settings.
+    fn obstacle(&self, state: &State) -> Option<Reason> {
+        self.evaluation.verdict()?;
+        let typed = state
+            .refused_inputs()
+            .into_iter()
+            .next()
+            .map(|input| Reason {
+                status: Status::Fail,
+                finding: input.error.message,
+                step: Step::Workload,
+            });
+        let mut checks = self.evaluation.checks.iter();
+        let dark = checks.find(|check| check.is(screen::OFF) || check.is(screen::LOCKED));
+        let dark = dark.map(|check| Reason {
+            step: Step::Capture,
+            ..Reason::of(check)
+        });
+        self.reason()
+            .filter(|it| it.status > Status::Warn)
+            .or(typed)
+            .or(dark)
+    }
+}
+
+impl Reason {
+    fn of(check: &Check) -> Self {
+        Self {
+            status: check.status,
+            finding: check.finding.clone(),
+            step: check.id.step(),
+        }
     }
 }
 
@@ -128,15 +187,16 @@ fn row(judged: &Judged) -> HandsetRow {
         prepare,
         ..
     } = judged;
-    let (handset, facts, journal) = (
-        &connection.handset,
-        &connection.known.facts,
-        connection.journal(),
-    );
+    let (handset, facts, journal) = (&connection.handset, &connection.known.facts, judged.journal);
     let graphics = graphics(facts);
-    let open_changes = journal.map(JournalView::open_changes).unwrap_or_default();
-    let is_journal_damaged = journal.is_some_and(|journal| !journal.damage.is_empty());
-    let is_stuck = is_journal_damaged || open_changes.iter().any(|it| it.outcome != Outcome::Open);
+    let is_damaged = journal.is_some_and(|journal| !journal.damage.is_empty());
+    let is_held_up = |change: &Change| change.outcome.is_open() && change.outcome != Outcome::Open;
+    let has_failed_to_end = connection
+        .messages
+        .ending
+        .as_ref()
+        .is_some_and(|(_, report)| report.error.is_some());
+    let is_stuck = is_damaged || has_failed_to_end || connection.changes().iter().any(is_held_up);
     let reason = judged.reason();
     HandsetRow {
         listed: ListedRow::new(handset.id.clone(), handset.row()),
@@ -148,27 +208,33 @@ fn row(judged: &Judged) -> HandsetRow {
             .as_ref()
             .and_then(|graphics| Some(graphics.ddk?.to_string())),
         gpu: graphics.and_then(|graphics| graphics.gpu),
-        verdict: evaluation.verdict(),
+        verdict: judged
+            .trial
+            .as_ref()
+            .map(|_| Verdict::Blocked)
+            .or(evaluation.verdict()),
         step: match &reason {
             _ if is_stuck => Step::Restore,
             Some(reason) => reason.step,
             None => Step::Capture,
         },
         reason,
-        planned: prepare.clone().map(|fix| fix.changes).unwrap_or_default(),
+        prepare: prepare.clone(),
+        label: judged.label.clone(),
         is_journal_read: journal.is_some(),
-        open_changes,
-        opened: journal.and_then(|journal| journal.opened.clone()),
-        is_someone_elses: journal.is_some_and(|journal| journal.is_someone_elses),
-        is_journal_damaged,
         busy: connection.busy,
-        last_error: connection.last_error.clone(),
+        last_error: connection.messages.error.clone(),
     }
 }
 
-fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chosen {
-    let connection = judged.connection;
-    let (facts, journal) = (&connection.known.facts, connection.journal());
+fn chosen(judged: &Judged, state: &State, request: &Request) -> Chosen {
+    let (connection, preferences) = (judged.connection, &state.preferences);
+    let ending = connection
+        .messages
+        .ending
+        .as_ref()
+        .filter(|(_, report)| report.error.is_none());
+    let (facts, journal) = (&connection.known.facts, judged.journal);
     let changes = || journal.into_iter().flat_map(|journal| &journal.changes);
     let statistics = facts.known(&statistics::MODE).cloned();
     let graphics = graphics(facts);
@@ -177,23 +243,20 @@ fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chos
     let serial = connection.handset.row().serial.clone();
     Chosen {
         id: Some(connection.handset.id.clone()),
-        name: judged.name.clone(),
+        name: judged.label.clone(),
         is_online: connection.is_online(),
         verdict,
-        obstacle: judged
-            .reason()
-            .filter(|it| verdict.is_some() && it.status > Status::Warn),
+        obstacle: judged.obstacle(state),
         busy: connection.busy,
-        workload: workload(connection),
+        workload: workload(connection, preferences),
         mode: statistics.as_deref().and_then(|value| value.parse().ok()),
         statistics,
         fixes: modes
-            .filter_map(|action| fix(facts, action, preferences))
+            .filter_map(|action| fix(connection, action, preferences))
             .chain(judged.prepare.clone())
             .collect(),
-        journal: journal.cloned(),
+        journal: journal.map(|journal| sheet(connection, journal, ending)),
         journal_error: connection.known.journal.clone().and_then(Result::err),
-        open_changes: journal.map(JournalView::open_changes).unwrap_or_default(),
         may_restore_unseen: journal.is_some_and(|it| !it.is_someone_elses && it.damage.is_empty()),
         was_reset_by_reboot: changes().any(|change| {
             change.outcome == Outcome::Rebooted
@@ -201,8 +264,9 @@ fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chos
                 && change.present != change.written
         }),
         is_capturing: changes().any(|change| change.outcome == Outcome::Busy),
-        last_restore: connection.last_restore.clone(),
-        warnings: connection.warnings.clone(),
+        last_restore: ending.map(|(_, report)| report.clone()),
+        warnings: connection.messages.warnings.clone(),
+        rehearsal: connection.messages.rehearsal.clone(),
         capture: CaptureSheet {
             device: serial.clone(),
             package: preferences.package.clone(),
@@ -222,7 +286,31 @@ fn chosen(judged: &Judged, request: &Request, preferences: &Preferences) -> Chos
     }
 }
 
-fn workload(connection: &Connection) -> WorkloadView {
+fn sheet(
+    connection: &Connection,
+    journal: &JournalView,
+    ending: Option<&(Ending, ChangesReport)>,
+) -> JournalSheet {
+    let is_closed = |change: &&Change| journal.changes.iter().all(|it| it.name != change.name);
+    let closed = ending
+        .iter()
+        .flat_map(|(_, report)| &report.changes)
+        .filter(is_closed);
+    JournalSheet {
+        changes: connection
+            .changes()
+            .into_iter()
+            .chain(closed.cloned())
+            .collect(),
+        seal: journal.seal(),
+        is_spent: !journal.changes.is_empty()
+            && journal.open_changes().is_empty()
+            && journal.damage.is_empty(),
+        was_forgotten: ending.is_some_and(|(ending, _)| *ending == Ending::Forgotten),
+    }
+}
+
+fn workload(connection: &Connection, preferences: &Preferences) -> WorkloadView {
     let known = &connection.known;
     WorkloadView {
         apps: known.apps.clone().and_then(Result::ok),
@@ -236,54 +324,18 @@ fn workload(connection: &Connection) -> WorkloadView {
         is_running: known.app.pid.is_some(),
         needs_restart: known.app.needs_restart(),
         has_new_build: known.app.has_new_build,
+        is_seen_running: preferences.workload_runs_on.contains(&connection.serial()),
+        rehearsal: known.app.rehearsal.clone(),
         last_launch: known.app.last_launch.clone(),
     }
 }
 
 /// The chosen handset while it is not connected.
-fn away(state: &State, absent: &[AbsentRow]) -> Option<Chosen> {
-    let (away, sighting) = (state.preferences.handset.as_ref()?, state.remembered()?);
-    let backups = absent.iter().flat_map(|row| &row.backup);
-    let own = backups.filter(|backup| backup.sighting().may_be(sighting));
+fn away(state: &State, shelf: &Shelf) -> Option<Chosen> {
+    let away = state.preferences.handset.as_ref()?;
     Some(Chosen {
-        name: away.name.clone(),
+        name: shelf.label(&away.name, away.serial.as_ref().unwrap_or(&away.adb_serial)),
         serial: away.adb_serial.clone(),
-        open_changes: own.flat_map(|backup| backup.changes.clone()).collect(),
         ..Chosen::default()
     })
-}
-
-fn absent(state: &State) -> Vec<AbsentRow> {
-    let (mut rows, mut missing) = (Vec::new(), state.missing());
-    for backup in state
-        .backups
-        .iter()
-        .flatten()
-        .filter(|it| is_absent(state, it))
-    {
-        let entry = missing
-            .extract_if(.., |entry| backup.sighting().goes_by(&entry.serial))
-            .next();
-        let name = entry.and_then(|entry| entry.name).or(backup.model.clone());
-        rows.push(AbsentRow {
-            name: name.unwrap_or(backup.serial.clone()),
-            serial: backup.serial.clone(),
-            backup: Some(backup.clone()),
-        });
-    }
-    rows.extend(missing.into_iter().map(|entry| AbsentRow {
-        name: entry.name.unwrap_or(entry.serial.clone()),
-        serial: entry.serial,
-        backup: None,
-    }));
-    rows
-}
-
-fn is_absent(state: &State, backup: &Backup) -> bool {
-    let accounts_for_it = |connection: &Connection| match connection.journal() {
-        Some(journal) => journal.backups.contains(&backup.id),
-        // Until its journal is read, go by the serial, so that the list doesn't flicker.
-        None => connection.is_online() && connection.handset.sighting().may_be(backup.sighting()),
-    };
-    !state.handsets().any(accounts_for_it)
 }

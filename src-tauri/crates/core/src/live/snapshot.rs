@@ -5,16 +5,19 @@ use std::{path::PathBuf, sync::Arc};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use super::RefusedInput;
 use crate::{
     Action, Error, Remedy,
     android::{Component, PackageName},
     checks::{Check, GpuSummary, Status, Step, Verdict},
     host::{HostSystem, StreamlineInstall},
-    journal::{Backup, Change, JournalView, Stamp},
+    journal::{Change, Damage, Seal, Stamp},
     mali::Mode,
     replay::ReplayMark,
     requirements::Requirements,
-    workflow::{App, ChangesReport, InstallProgress, LaunchReport, ListedRow, Preferences},
+    workflow::{
+        App, ChangesReport, InstallProgress, LaunchReport, ListedRow, Preferences, RehearsalReport,
+    },
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -34,6 +37,12 @@ pub struct Snapshot {
     pub chosen: Option<Chosen>,
     /// Handsets that are not connected, and have open changes or are on the team's roster.
     pub absent: Vec<AbsentRow>,
+    /// Every handset with an open change or a damaged record, connected or not.
+    pub outstanding: Vec<Outstanding>,
+    pub reconnected: Vec<Reconnected>,
+    pub refused_inputs: Vec<RefusedInput>,
+    /// A failure that the page itself holds is shown for as long as this stays the same.
+    pub situation: Seal,
     /// What the team's requirements file says, if one is chosen and can be used.
     pub requirements: Option<Arc<Requirements>>,
     /// Trouble with this computer's own files.
@@ -41,31 +50,21 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// The ids of the connected handsets that have open changes of this user's.
-    pub fn unrestored(&self) -> Vec<String> {
-        let is_own = |row: &&HandsetRow| !row.open_changes.is_empty() && !row.is_someone_elses;
-        let rows = self
-            .handsets
-            .iter()
-            .filter(|_| self.replay.is_none())
-            .filter(is_own);
-        rows.map(|row| row.listed.id.clone()).collect()
+    /// Whether closing would leave changes of this user's open, with no restore arranged.
+    pub fn has_unrestored(&self) -> bool {
+        let is_arranged = |it: &Outstanding| {
+            let mut backups = it.backups.iter();
+            it.reach == Reach::Absent
+                && backups.all(|id| self.preferences.restore_on_reconnect.contains(id))
+        };
+        let is_own = |it: &&Outstanding| !it.changes.is_empty() && !it.is_someone_elses;
+        self.replay.is_none() && !self.outstanding.iter().filter(is_own).all(is_arranged)
     }
 
-    pub fn are_journals_read(&self) -> bool {
+    pub fn is_writing(&self) -> bool {
         self.handsets
             .iter()
-            .all(|row| row.is_journal_read || !row.is_online)
-    }
-
-    /// Whether any handset's settings are being written, or may be at any moment.
-    pub fn is_writing(&self) -> bool {
-        self.handsets.iter().any(|row| {
-            matches!(
-                row.busy,
-                Some(Task::Changing | Task::Restoring | Task::Measuring)
-            )
-        })
+            .any(|row| row.busy.is_some_and(Task::may_write))
     }
 }
 
@@ -103,6 +102,8 @@ pub enum Focus {
 pub struct StepView {
     pub step: Step,
     pub status: StepStatus,
+    /// Where the status's usual word would mislead.
+    pub word: Option<&'static str>,
     /// The checks to draw, of those that have been read so far.
     pub cards: Vec<Card>,
 }
@@ -137,6 +138,8 @@ pub struct HandsetRow {
     #[serde(flatten)]
     pub listed: ListedRow,
     pub name: String,
+    /// The name, with the serial if another handset has that name too.
+    pub label: String,
     pub is_wireless: bool,
     /// adb can send it commands.
     pub is_online: bool,
@@ -148,14 +151,10 @@ pub struct HandsetRow {
     pub reason: Option<Reason>,
     /// The step that has the first thing to say.
     pub step: Step,
-    /// What Prepare would write. Empty if it has nothing to do, or is blocked.
-    pub planned: Vec<Change>,
-    /// Until it is, an empty `open_changes` proves nothing.
+    /// Null if it has nothing to do, or is blocked.
+    pub prepare: Option<Fix>,
+    /// Until it is, its lack from [`Snapshot::outstanding`] proves nothing.
     pub is_journal_read: bool,
-    pub open_changes: Vec<Change>,
-    pub opened: Option<Stamp>,
-    pub is_someone_elses: bool,
-    pub is_journal_damaged: bool,
     pub busy: Option<Task>,
     /// Why the last action on it failed.
     pub last_error: Option<Error>,
@@ -171,13 +170,64 @@ pub struct Reason {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct AbsentRow {
+    pub id: String,
     pub name: String,
+    /// As a [`HandsetRow`]'s.
+    pub label: String,
     pub serial: String,
-    /// Null if it is only on the roster.
-    pub backup: Option<Backup>,
 }
 
-/// What a handset is busy with. It takes one action at a time.
+/// What is still to be put back on one handset.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Outstanding {
+    /// A [`HandsetRow`]'s or an [`AbsentRow`]'s.
+    pub id: String,
+    pub name: String,
+    pub serial: String,
+    pub is_chosen: bool,
+    pub changes: Vec<Change>,
+    pub authors: Vec<Stamp>,
+    pub is_someone_elses: bool,
+    pub damage: Vec<Damage>,
+    pub reach: Reach,
+    /// The backups that this comes from, unless the handset is here to be read.
+    pub backups: Vec<String>,
+}
+
+/// Whether a handset can be restored now.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+#[serde(tag = "kind", content = "value", rename_all = "snake_case")]
+pub enum Reach {
+    /// With the seal to restore by.
+    Here(Seal),
+    /// It is connected, and its journal has yet to be read.
+    Unread,
+    /// adb lists it, in this state.
+    Barred(String),
+    Absent,
+}
+
+/// How "Restore when it reconnects" ended.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Reconnected {
+    pub id: String,
+    pub is_restored: bool,
+    pub finding: String,
+}
+
+/// A connected handset's changes, for step 8.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct JournalSheet {
+    /// Those in the journal, and then those that the last restore closed.
+    pub changes: Vec<Change>,
+    pub seal: Seal,
+    /// It holds nothing open, but there is a record to clear.
+    pub is_spent: bool,
+    /// The changes were given up, not restored.
+    pub was_forgotten: bool,
+}
+
+/// What a handset is busy with. Further actions wait their turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Task {
@@ -188,6 +238,13 @@ pub enum Task {
     Uninstalling,
     StoppingCapture,
     Measuring,
+}
+
+impl Task {
+    /// Whether settings are being written, or may be at any moment.
+    pub(super) fn may_write(self) -> bool {
+        matches!(self, Self::Changing | Self::Restoring | Self::Measuring)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
@@ -208,21 +265,22 @@ pub struct Chosen {
     pub obstacle: Option<Reason>,
     /// Prepare, and each mode, where they would write something.
     pub fixes: Vec<Fix>,
-    pub journal: Option<JournalView>,
+    /// Null until it has been read, and while it may be out of date.
+    pub journal: Option<JournalSheet>,
     /// Why the journal could not be read.
     pub journal_error: Option<Error>,
-    /// While it is away, those that this computer remembers.
-    pub open_changes: Vec<Change>,
     /// Someone else's changes, and a damaged record, are to be looked at first.
     pub may_restore_unseen: bool,
     /// A reboot has switched off the statistics that NX Ready had switched on.
     pub was_reset_by_reboot: bool,
     /// gatord is holding up a change.
     pub is_capturing: bool,
-    /// Until the next change.
+    /// Until the journal next changes.
     pub last_restore: Option<ChangesReport>,
     /// What the last action wants the user to know.
     pub warnings: Vec<Remedy>,
+    /// Of the service alone.
+    pub rehearsal: Option<Arc<RehearsalReport>>,
     pub capture: CaptureSheet,
 }
 
@@ -238,6 +296,9 @@ pub struct WorkloadView {
     pub needs_restart: bool,
     /// The app has been installed again since it was last launched from here.
     pub has_new_build: bool,
+    /// The user has seen the ML workload run, on this handset.
+    pub is_seen_running: bool,
+    pub rehearsal: Option<Arc<RehearsalReport>>,
     pub last_launch: Option<LaunchReport>,
 }
 
@@ -247,6 +308,7 @@ pub struct Fix {
     pub action: Action,
     pub label: String,
     pub changes: Vec<Change>,
+    pub seal: Seal,
 }
 
 /// What to pick in Streamline.

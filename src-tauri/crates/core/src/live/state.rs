@@ -5,13 +5,14 @@ use std::sync::Arc;
 use tokio::task::AbortHandle;
 
 use super::{
-    Focus,
+    Focus, RefusedInput,
     connection::{Connection, Key},
+    schedule::Subject,
 };
 use crate::{
     Error, ErrorKind, Result,
     android::{Component, PackageName, Sighting},
-    checks::{Computer, Request, Step, Target},
+    checks::{Computer, Kind, Request, Step, Target},
     host::HostSystem,
     journal::Backup,
     replay::Replay,
@@ -30,6 +31,9 @@ pub(super) struct State {
     /// What the chosen requirements file says, or why it can't be used.
     pub requirements: Option<Result<Arc<Requirements>>>,
     pub backups: Result<Vec<Backup>>,
+    pub refused: Vec<RefusedInput>,
+    /// The handset and the app of the monitor's last run.
+    pub monitored: Option<(String, Target)>,
     pub focus: Focus,
     pub is_visible: bool,
     /// In adb's order.
@@ -37,6 +41,8 @@ pub(super) struct State {
     pub chosen: Option<Key>,
     /// The boot id of the chosen handset, once it has been seen since NX Ready started.
     chosen_boot: Option<String>,
+    /// The user has picked a handset that is not connected, so no other stands in for it.
+    is_chosen_awaited: bool,
     /// The handsets that were connected beside the chosen one.
     neighbours: Vec<Handset>,
     next_key: Key,
@@ -64,6 +70,9 @@ impl State {
             preferences,
             preferences_error: loaded.err(),
             backups: Ok(Vec::new()),
+            refused: Vec::new(),
+            monitored: None,
+            is_chosen_awaited: false,
             focus: Focus::Step(Step::Streamline),
             is_visible: true,
             connections: Vec::new(),
@@ -120,13 +129,7 @@ impl State {
         self.connections
             .iter()
             .find(|connection| connection.handset.id == id)
-            .ok_or_else(|| {
-                Error::new(
-                    ErrorKind::NoHandset,
-                    format!("Handset {id} is no longer connected."),
-                    "Reconnect it, then try again.",
-                )
-            })
+            .ok_or_else(|| gone(id))
     }
 
     pub fn is_waiting_for_streamline(&self) -> bool {
@@ -162,11 +165,32 @@ impl State {
         }
     }
 
+    pub fn backup_ids(&self) -> Vec<String> {
+        self.backups
+            .iter()
+            .flatten()
+            .map(|it| it.id.clone())
+            .collect()
+    }
+
     pub fn set_backups(&mut self, backups: Result<Vec<Backup>>) {
         if let Ok(backups) = &backups {
             self.preferences
                 .restore_on_reconnect
                 .retain(|id| backups.iter().any(|backup| backup.id == *id));
+        }
+        // Someone has written: a rehearsal, or the command beside us.
+        let (old, new) = (self.backups.iter().flatten(), backups.iter().flatten());
+        let is_in_both =
+            |it: &Backup| old.clone().any(|old| old == it) && new.clone().any(|new| new == it);
+        for backup in old.clone().chain(new.clone()).filter(|it| !is_in_both(it)) {
+            let affected =
+                |it: &&mut Connection| it.may_read(Subject::Journal) && it.resembles(backup);
+            for connection in self.connections.iter_mut().filter(affected) {
+                connection
+                    .read_again(&connection.subjects(|kind| matches!(kind, Kind::Setting(_))));
+                connection.read_again(&[Subject::Journal]);
+            }
         }
         self.backups = backups;
     }
@@ -187,10 +211,24 @@ impl State {
         let others = self.handsets().filter(|c| c.key != key);
         self.neighbours = others.map(|c| c.handset.clone()).collect();
         self.preferences.handset = Some(remembered);
-        self.chosen = Some(key);
+        (self.chosen, self.is_chosen_awaited) = (Some(key), false);
     }
 
-    /// Merges routes, and finds the chosen handset among what is connected now.
+    pub fn choose_absent(&mut self, backup: &Backup, name: String) {
+        self.preferences.handset = Some(RememberedHandset {
+            adb_serial: backup.adb_serial.clone(),
+            serial: Some(backup.serial.clone()).filter(|serial| !serial.is_empty()),
+            name,
+        });
+        self.neighbours = self.handsets().map(|c| c.handset.clone()).collect();
+        (self.chosen, self.chosen_boot, self.is_chosen_awaited) = (None, None, true);
+    }
+
+    pub fn chosen_connection(&self) -> Option<&Connection> {
+        self.connection(self.chosen?)
+    }
+
+    /// Merges routes, finds the chosen handset among what is connected, and drops stale messages.
     pub fn reconcile(&mut self) {
         for index in 0..self.connections.len() {
             let this = &self.connections[index].handset;
@@ -214,9 +252,15 @@ impl State {
             (Some(key), _) => self.chosen = Some(key),
             (None, Some(key)) if self.preferences.handset.is_none() => self.choose(key),
             // The handset of an earlier visit isn't here. Show this one, but keep that one in mind.
-            (None, Some(key)) if self.chosen_boot.is_none() => self.chosen = Some(key),
+            (None, Some(key)) if self.chosen_boot.is_none() && !self.is_chosen_awaited => {
+                self.chosen = Some(key)
+            }
             (None, _) => self.chosen = None,
         }
+        let request = self.request();
+        self.connections
+            .iter_mut()
+            .for_each(|it| it.retire_messages(&request));
     }
 
     /// From the surest sign to the weakest. Where a sign fits several handsets, the user picks.
@@ -260,11 +304,14 @@ impl State {
             .map(|team| team.missing(&present))
             .unwrap_or_default()
     }
+}
 
-    pub fn name_of(&self, id: &str) -> String {
-        self.connection_by_id(id)
-            .map_or(id.into(), |c| c.name(&self.request()))
-    }
+pub(super) fn gone(id: &str) -> Error {
+    Error::new(
+        ErrorKind::NoHandset,
+        format!("Handset {id} is no longer connected."),
+        "Reconnect it, then try again.",
+    )
 }
 
 /// A replay brings its own, until the user chooses a file.

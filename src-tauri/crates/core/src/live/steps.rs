@@ -2,7 +2,7 @@
 
 use strum::IntoEnumIterator;
 
-use super::{Chosen, StepStatus, StepView, buttons::card, state::State};
+use super::{Chosen, Outstanding, StepStatus, StepView, Task, buttons::card, state::State};
 use crate::{
     checks::{Check, CheckId, Evaluation, Status, Step, connection},
     host::HostSystem,
@@ -28,16 +28,15 @@ pub(super) fn steps(
     state: &State,
     chosen: Option<&Chosen>,
     handset: Option<Evaluation>,
+    outstanding: &[Outstanding],
 ) -> Vec<StepView> {
     let Evaluation { checks, pending } = with_host(state, chosen, handset);
     let is_reachable = checks
         .iter()
         .any(|check| check.id == CheckId::Connection && check.status == Status::Pass);
-    let connection = state
-        .chosen
-        .and_then(|key| state.connection(key))
-        .filter(|_| is_reachable);
-    let (facts, request) = (connection.map(|it| &it.known.facts), state.request());
+    let connection = state.chosen_connection().filter(|_| is_reachable);
+    let request = state.request();
+    let (restore, restore_word) = restore(chosen.filter(|_| is_reachable), outstanding);
     let drawn = |check: &Check, step| {
         let is_drawn = match (check.status, check.id.definition().also_in) {
             // The later step has it before any app is chosen.
@@ -59,6 +58,7 @@ pub(super) fn steps(
                 StepStatus::Checking
             }
             (Step::Streamline | Step::Connect, _) => worst.into(),
+            (Step::Restore, _) => restore,
             (_, None) => StepStatus::Waiting,
             (Step::Workload, Some(chosen)) => worst.max(workload(state, chosen)).into(),
             // Only the layers were checked, and "NX statistics: passed" would say more than that.
@@ -68,16 +68,20 @@ pub(super) fn steps(
                 StepStatus::Skip
             }
             (Step::Capture, Some(chosen)) => capture(state, chosen),
-            (Step::Restore, Some(chosen)) => restore(chosen),
             (_, Some(_)) => worst.into(),
         };
         let drawn = checks.iter().filter_map(|check| drawn(check, step));
         let cards = drawn
-            .map(|check| card(&check, facts, &state.preferences))
+            .map(|check| card(&check, connection, &state.preferences))
             .collect();
         StepView {
             step,
             status,
+            word: match (step, status) {
+                (Step::Capture, StepStatus::Pass) => Some("Ready"),
+                (Step::Restore, _) => restore_word,
+                _ => None,
+            },
             cards,
         }
     };
@@ -117,7 +121,8 @@ fn nothing_chosen(state: &State, away: Option<&Chosen>) -> Check {
 fn workload(state: &State, chosen: &Chosen) -> Status {
     match &chosen.workload.last_launch {
         Some(launch) if !launch.running => Status::Fail,
-        _ if state.preferences.package.is_none() || !state.preferences.workload_runs => {
+        _ if !state.refused_inputs().is_empty() => Status::Fail,
+        _ if state.preferences.package.is_none() || !chosen.workload.is_seen_running => {
             Status::Todo
         }
         _ if chosen.workload.has_new_build => Status::Warn,
@@ -131,25 +136,41 @@ fn capture(state: &State, chosen: &Chosen) -> StepStatus {
         _ if state.preferences.package.is_none() => StepStatus::Waiting,
         (_, None) => StepStatus::Pass,
         (_, Some(obstacle)) if obstacle.status == Status::Unknown => StepStatus::Unknown,
+        (_, Some(obstacle)) if obstacle.step == Step::Capture => obstacle.status.into(),
         (_, Some(_)) => StepStatus::Waiting,
     }
 }
 
-fn restore(chosen: &Chosen) -> StepStatus {
-    match &chosen.journal {
-        None if chosen.journal_error.is_some() => StepStatus::Unknown,
-        None => StepStatus::Checking,
-        Some(journal) if !journal.damage.is_empty() => StepStatus::Fail,
-        Some(journal)
-            if journal
-                .changes
-                .iter()
-                .any(|change| change.outcome == Outcome::Conflict) =>
+/// It is to do for as long as any handset has changes of this user's.
+fn restore(
+    chosen: Option<&Chosen>,
+    outstanding: &[Outstanding],
+) -> (StepStatus, Option<&'static str>) {
+    let own = outstanding.iter().filter(|it| it.is_chosen);
+    let has = |outcome| {
+        own.clone()
+            .flat_map(|it| &it.changes)
+            .any(|it| it.outcome == outcome)
+    };
+    let journal = chosen.and_then(|chosen| chosen.journal.as_ref());
+    match (chosen, journal) {
+        (Some(chosen), _) if chosen.journal_error.is_some() => (StepStatus::Unknown, None),
+        _ if own.clone().any(|it| !it.damage.is_empty()) => (StepStatus::Fail, None),
+        _ if has(Outcome::Refused) => (StepStatus::Fail, Some("Refused")),
+        _ if has(Outcome::Conflict) => (StepStatus::Warn, Some("Conflict")),
+        _ if outstanding
+            .iter()
+            .any(|it| it.is_chosen || !it.is_someone_elses) =>
         {
-            StepStatus::Warn
+            (StepStatus::Todo, None)
         }
-        Some(_) if !chosen.open_changes.is_empty() => StepStatus::Todo,
-        Some(_) if chosen.last_restore.is_some() => StepStatus::Pass,
-        Some(_) => StepStatus::Skip,
+        (None, _) => (StepStatus::Waiting, None),
+        (_, None) => (StepStatus::Checking, None),
+        (Some(chosen), _) if chosen.busy.is_some_and(Task::may_write) => {
+            (StepStatus::Checking, None)
+        }
+        (_, Some(journal)) if journal.was_forgotten => (StepStatus::Warn, Some("Given up")),
+        (Some(chosen), _) if chosen.last_restore.is_some() => (StepStatus::Pass, Some("Done")),
+        _ => (StepStatus::Skip, Some("Clean")),
     }
 }

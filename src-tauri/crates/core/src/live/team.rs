@@ -1,9 +1,9 @@
-//! A team's requirements file in the wizard, and the reports that the wizard hands on.
+//! A team's requirements file in the wizard.
 
 use std::path::PathBuf;
 
 use super::{Choice, Live, connection::Connection, state::load_requirements};
-use crate::{Result, checks::Evaluation, report::Report, requirements::Requirements};
+use crate::{Result, requirements::Requirements};
 
 impl Live {
     /// The file's goal and app become the chosen ones, which the user may then change again.
@@ -32,25 +32,6 @@ impl Live {
                     .for_each(Connection::forget_app);
             });
         }
-    }
-
-    /// What was last read of the handsets with these ids. With none, the whole Bench.
-    pub fn report(&self, ids: &[String]) -> Report {
-        let state = self.state();
-        let (request, missing) = (state.request(), state.missing());
-        let host = Evaluation::of_computer(&state.computer, request.goal).checks;
-        let mut handsets: Vec<_> = state.handsets().map(|it| it.report(&request)).collect();
-        // An absentee is read from the disk, which must not hold up every poller.
-        drop(state);
-        match ids {
-            [] => handsets.extend(
-                missing
-                    .iter()
-                    .map(|entry| self.engine().absent().report(entry)),
-            ),
-            _ => handsets.retain(|handset| ids.contains(&handset.id)),
-        }
-        Report::new(self.engine(), &request, host, handsets)
     }
 }
 
@@ -103,8 +84,9 @@ mod tests {
             ("Shelf 1", Some(Verdict::Ready))
         );
         assert_eq!(seen.absent[0].serial, "GONE");
-        assert_eq!(live.report(&[]).handsets[1].state, "absent");
-        assert_eq!(live.report(&["DEMO-NX-PHONE".into()]).handsets.len(), 1);
+        let ids = ["DEMO-NX-PHONE".into(), seen.absent[0].id.clone()];
+        assert_eq!(live.report(&ids).await.handsets[1].state, "absent");
+        assert_eq!(live.report(&ids[..1]).await.handsets.len(), 1);
 
         fs::write(&file, TEAM.replace("42", "43")).unwrap();
         assert_eq!(
@@ -121,6 +103,7 @@ mod tests {
         fs::write(&file, "gaol = 1").unwrap();
         let seen = settled(&again).await;
         assert!(seen.problems[0].message.contains("line 1"));
-        assert_eq!(seen.handsets[0].verdict, Some(Verdict::Unknown));
+        assert_eq!(seen.handsets[0].verdict, Some(Verdict::Blocked));
+        assert_eq!(seen.handsets[0].prepare, None);
     }
 }

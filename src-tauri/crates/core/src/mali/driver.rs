@@ -1,6 +1,6 @@
 //! Drivers: whose one is, and its version, from the strings that drivers report.
 
-use std::{fmt, sync::LazyLock};
+use std::{fmt, ops::Range, sync::LazyLock};
 
 use regex::Regex;
 
@@ -19,8 +19,9 @@ pub enum Driver {
 }
 
 /// A driver's version string in a text.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct DriverMention {
+    pub span: Range<usize>,
     pub driver: Driver,
     /// The kernel half of Arm's driver, whose version can differ from the half that apps use.
     pub kernel: bool,
@@ -63,8 +64,13 @@ impl Driver {
                 Some(word) if !ARM_TAIL.is_match(word.as_str()) => Self::ThirdParty(ddk),
                 _ => Self::Arm(ddk),
             };
-            let kernel = text.before(&found.get(0)?.range()).contains("kernel ddk");
-            Some(DriverMention { driver, kernel })
+            let span = found.get_match().range();
+            let kernel = text.before(&span).contains("kernel ddk");
+            Some(DriverMention {
+                span,
+                driver,
+                kernel,
+            })
         })
     }
 

@@ -5,7 +5,7 @@ use specta::Type;
 
 use super::{
     Run, Sample,
-    pacing::{WHY_NO_FRAMES, settled},
+    pacing::{WHY_NO_FRAMES, settled, swing},
     run::{mean, to_hundredths},
 };
 
@@ -17,6 +17,8 @@ pub struct Comparison {
     pub first: RunAverages,
     pub second: RunAverages,
     pub finding: String,
+    /// Why the two may not be comparable.
+    pub cautions: Vec<String>,
 }
 
 /// After the warm-up, and without gaps.
@@ -29,9 +31,9 @@ pub struct RunAverages {
 }
 
 impl RunAverages {
-    fn of(run: &Run) -> Self {
+    pub(super) fn of(samples: &[Sample]) -> Self {
         let watched = || {
-            settled(&run.samples)
+            settled(samples)
                 .iter()
                 .filter(|sample| sample.fps.is_some() || sample.is_unreported)
         };
@@ -39,7 +41,7 @@ impl RunAverages {
             mean(watched().filter_map(value)).map(to_hundredths)
         };
         Self {
-            fps: average(|sample| sample.fps).filter(|_| !shows_no_frame(run)),
+            fps: average(|sample| sample.fps).filter(|_| !shows_no_frame(samples)),
             frame_ms: average(|sample| sample.frame_ms),
             gpu_mhz: average(|sample| sample.gpu_mhz),
             was_throttled: watched().any(|sample| sample.thermal_status > Some(0)),
@@ -49,21 +51,28 @@ impl RunAverages {
 
 /// The app was there, and no frame was counted. The first release saved such seconds with a rate
 /// of 0, whether or not the handset lists frames, so a saved 0 proves no more than that.
-fn shows_no_frame(run: &Run) -> bool {
+fn shows_no_frame(samples: &[Sample]) -> bool {
     let was_there = |sample: &Sample| sample.fps.is_some() || sample.is_unreported;
     let has_frames = |sample: &Sample| sample.frames > 0 || sample.fps > Some(0.0);
-    run.samples.iter().any(was_there) && !run.samples.iter().any(has_frames)
+    samples.iter().any(was_there) && !samples.iter().any(has_frames)
 }
 
 /// The finding calls them A and B.
 pub fn compare(first: &Run, second: &Run) -> Comparison {
-    let without_frames = match (shows_no_frame(first), shows_no_frame(second)) {
+    let without_frames = match (
+        shows_no_frame(&first.samples),
+        shows_no_frame(&second.samples),
+    ) {
         (false, false) => None,
         (true, false) => Some("A has"),
         (false, true) => Some("B has"),
         (true, true) => Some("A and B have"),
     };
-    let (first, second) = (RunAverages::of(first), RunAverages::of(second));
+    let cautions = cautions(first, second);
+    let (first, second) = (
+        RunAverages::of(&first.samples),
+        RunAverages::of(&second.samples),
+    );
     let heat = match (first.was_throttled, second.was_throttled) {
         (false, false) => "",
         (true, false) => " The handset throttled during A.",
@@ -81,7 +90,31 @@ pub fn compare(first: &Run, second: &Run) -> Comparison {
         first,
         second,
         finding,
+        cautions,
     }
+}
+
+fn cautions(first: &Run, second: &Run) -> Vec<String> {
+    let differing = |what: &str, value: fn(&Run) -> &String| {
+        let (a, b) = (value(first), value(second));
+        (!a.is_empty() && !b.is_empty() && a != b)
+            .then(|| format!("These are runs of different {what}: {a} and {b}."))
+    };
+    let uneven = |name: &str, run: &Run| {
+        let (low, high) = swing(settled(&run.samples))?;
+        Some(format!(
+            "{name}'s rate varied from {low:.0} to {high:.0} FPS, so its mean depends on when it stopped."
+        ))
+    };
+    let handsets = differing("handsets", |run| &run.handset)
+        .or_else(|| differing("handsets", |run| &run.serial));
+    let all = [
+        differing("apps", |run| &run.package),
+        handsets,
+        uneven("A", first),
+        uneven("B", second),
+    ];
+    all.into_iter().flatten().collect()
 }
 
 fn ratio(first: Option<f64>, second: Option<f64>) -> Option<f64> {
@@ -149,6 +182,7 @@ mod tests {
         Run {
             package: "com.game".into(),
             handset: "Phone".into(),
+            serial: "A1".into(),
             samples,
         }
     }
@@ -167,6 +201,39 @@ mod tests {
             let finding = compare(&run(0, 60.0, Some(800.0)), &run(0, fps, mhz)).finding;
             assert!(finding.contains(expected), "{finding}");
         }
+    }
+
+    #[test]
+    fn steady_seconds_are_no_warm_up() {
+        let lasting = |seconds, fps| vec![run(0, fps, None).samples[0]; seconds];
+        let of = |samples| Run {
+            samples,
+            ..Run::default()
+        };
+        let late_burst = [lasting(25, 30.0), lasting(5, 60.0)].concat();
+        let comparison = compare(&of(lasting(30, 30.0)), &of(late_burst));
+        assert_eq!(comparison.second.fps, Some(35.0));
+        assert!(comparison.finding.contains("17% higher"));
+        assert!(
+            comparison
+                .cautions
+                .concat()
+                .starts_with("B's rate varied from 30 to 60")
+        );
+    }
+
+    #[test]
+    fn runs_of_different_apps_or_handsets_get_a_caution() {
+        let first = run(0, 60.0, None);
+        let against = |change: fn(&mut Run)| {
+            let mut second = first.clone();
+            change(&mut second);
+            compare(&first, &second).cautions.concat()
+        };
+        assert_eq!(against(|run| run.serial.clear()), "");
+        assert!(against(|run| run.package = "com.other".into()).contains("different apps"));
+        assert!(against(|run| run.handset = "Tablet".into()).contains("Phone and Tablet"));
+        assert!(against(|run| run.serial = "B2".into()).contains("A1 and B2"));
     }
 
     #[test]

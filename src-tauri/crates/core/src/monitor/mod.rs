@@ -6,6 +6,7 @@
 
 mod compare;
 mod frames;
+mod kept;
 mod pacing;
 mod recorder;
 mod run;
@@ -21,6 +22,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::{
     compare::{Comparison, RunAverages, compare},
+    kept::{KeptRun, KeptRuns, RUNS_KEPT},
     pacing::Pace,
     run::{ClockRange, ClockSource, FrameTimes, MonitorSummary, Run, Sample},
 };
@@ -63,7 +65,7 @@ impl Measured {
 pub async fn watch(
     device: &Device,
     package: &PackageName,
-    model: Option<String>,
+    empty_run: Run,
     length: Duration,
     stop: &CancellationToken,
     mut report: impl FnMut(&[Sample], &MonitorSummary),
@@ -84,7 +86,7 @@ pub async fn watch(
                 break;
             }
         }
-        Ok::<_, Error>(None)
+        Ok::<_, Error>(recorder.silence())
     };
     let interruption = stop
         .run_until_cancelled(record)
@@ -93,9 +95,8 @@ pub async fn watch(
         .flatten();
     let summary = recorder.summary();
     let run = Run {
-        package: package.to_string(),
-        handset: model.unwrap_or_default(),
         samples: recorder.into_samples(),
+        ..empty_run
     };
     Ok(Measured {
         run,

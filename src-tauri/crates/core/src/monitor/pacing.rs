@@ -11,8 +11,11 @@ const STEADY_SECONDS: usize = 3;
 const SAME_RATE: f64 = 0.9;
 /// A rate or a clock this far below another is another level.
 const OTHER_LEVEL: f64 = 0.85;
-/// After this long, a faster level is a lighter scene and not the end of the warm-up.
+/// After this long at a steady rate, a faster level is a lighter scene and not the warm-up's end.
+const LONGEST_SLOW_START_S: usize = 15;
 const LONGEST_WARM_UP_S: usize = 60;
+/// "Now", for the pace.
+const RECENT_S: usize = 10;
 /// A hitch is a frame that takes this many times the usual.
 const HITCH: f64 = 3.5;
 
@@ -30,7 +33,7 @@ pub enum Pace {
     Unreported,
     WarmingUp,
     Settled,
-    /// It has had long enough to settle, and has not.
+    /// It has had long enough to settle and has not, or has stopped being steady.
     Uneven,
 }
 
@@ -40,6 +43,7 @@ pub struct Pacing {
     pub finding: String,
     pub remedy: Option<String>,
     pub throttling: Option<String>,
+    pub is_throttling: bool,
 }
 
 pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> Pacing {
@@ -48,8 +52,12 @@ pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> P
     let is_resting = life
         .last_chunk::<2>()
         .is_some_and(|last| last.iter().all(|sample| sample.fps == Some(0.0)));
-    let throttling = throttling(samples);
-    let advice = if throttling.is_some() {
+    let now = throttling(samples);
+    let is_throttling = now.is_some();
+    let throttling = now.or_else(|| throttled_earlier(samples));
+    let after = &life[warm_up_s.map_or(life.len(), |seconds| seconds as usize)..];
+    let swing = swing(&after[after.len().saturating_sub(RECENT_S)..]);
+    let advice = if is_throttling {
         ""
     } else {
         ", so this is a good time to capture"
@@ -71,6 +79,13 @@ pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> P
             Pace::Resting,
             "The app is drawing nothing.".into(),
             Some("If it is loading, wait. Otherwise bring it to a scene that moves."),
+        ),
+        Some(_) if let Some((low, high)) = swing => (
+            Pace::Uneven,
+            format!(
+                "The rate has swung between {low:.0} and {high:.0} FPS in the last {RECENT_S} s."
+            ),
+            Some("Wait for it to settle or, if the swings are what you are after, capture them."),
         ),
         Some(0) => (
             Pace::Settled,
@@ -106,7 +121,21 @@ pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> P
         finding,
         remedy: remedy.map(String::from),
         throttling,
+        is_throttling,
     }
+}
+
+/// The lowest and the highest rate, if more than a stray second or two lie off the usual one.
+pub fn swing(seconds: &[Sample]) -> Option<(f64, f64)> {
+    let mut rates: Vec<f64> = seconds.iter().filter_map(|sample| sample.fps).collect();
+    rates.sort_by(f64::total_cmp);
+    let usual = *rates.get(rates.len() / 2)?;
+    let is_off = |rate: &&f64| {
+        let (low, high) = (rate.min(usual), rate.max(usual));
+        low < (high * OTHER_LEVEL).min(high - 1.0)
+    };
+    let off = rates.iter().filter(is_off).count();
+    (off >= STEADY_SECONDS.max(rates.len() / 10)).then(|| (rates[0], rates[rates.len() - 1]))
 }
 
 /// The seconds after the warm-up, or all of them if it never ended.
@@ -132,7 +161,7 @@ fn warm_up(life: &[Sample]) -> Option<usize> {
     let stretches = life.windows(STEADY_SECONDS).enumerate();
     let mut levels = stretches.filter_map(|(start, seconds)| Some((start, steady_rate(seconds)?)));
     let first = levels.next()?;
-    let early = levels.take_while(|(start, _)| *start <= LONGEST_WARM_UP_S);
+    let early = levels.take_while(|(start, _)| *start <= first.0 + LONGEST_SLOW_START_S);
     let (start, _) = early.fold(first, |best, next| {
         if best.1 < next.1 * OTHER_LEVEL {
             next
@@ -165,16 +194,27 @@ fn has_hitch(sample: &Sample) -> bool {
         .is_some_and(|(worst, usual)| worst > usual * HITCH)
 }
 
+fn throttled_earlier(samples: &[Sample]) -> Option<String> {
+    let worst = samples
+        .iter()
+        .filter_map(|sample| sample.thermal_status)
+        .max();
+    let name = thermal::name(worst.filter(|status| *status > 0)?);
+    Some(format!(
+        "The handset has cooled, but earlier in this run Android rated its throttling as {name}."
+    ))
+}
+
 fn throttling(samples: &[Sample]) -> Option<String> {
     const REMEDY: &str = "Let it cool before you capture, or the figures will be too low.";
     if let Some(status) = samples
         .iter()
-        .filter_map(|sample| sample.thermal_status)
-        .max()
+        .rev()
+        .find_map(|sample| sample.thermal_status)
         .filter(|status| *status > 0)
     {
         return Some(format!(
-            "The handset has throttled: Android rates it as {}. {REMEDY}",
+            "The handset is throttling: Android rates it as {}. {REMEDY}",
             thermal::name(status)
         ));
     }
@@ -242,6 +282,32 @@ mod tests {
         let seesaw = run(&[(1, 60.0, 800.0), (1, 30.0, 800.0)]);
         assert_eq!(pacing(&seesaw.repeat(5)), (Pace::WarmingUp, None));
         assert_eq!(pacing(&seesaw.repeat(31)), (Pace::Uneven, None));
+    }
+
+    #[test]
+    fn swings_after_a_calm_start_are_not_steady_until_they_end() {
+        for plateau in 1..=5 {
+            let swings = run(&[(plateau, 15.0, 800.0), (plateau, 50.0, 800.0)]).repeat(10);
+            let mut samples = [run(&[(20, 30.0, 800.0)]), swings].concat();
+            assert_eq!(pacing(&samples), (Pace::Uneven, Some(0)), "{plateau}");
+            samples.extend(run(&[(10, 30.0, 800.0)]));
+            assert_eq!(pacing(&samples), (Pace::Settled, Some(0)));
+        }
+        let one_dip = run(&[(9, 60.0, 800.0), (1, 20.0, 800.0), (2, 60.0, 800.0)]);
+        assert_eq!(pacing(&one_dip).0, Pace::Settled);
+    }
+
+    #[test]
+    fn the_heat_warning_ends_when_the_handset_cools() {
+        let mut samples = run(&[(9, 60.0, 800.0)]);
+        let mut after = |second: usize, status| {
+            samples[second].thermal_status = Some(status);
+            judge(&samples, true, &"com.game".parse().unwrap())
+        };
+        assert!(after(4, 2).is_throttling);
+        let cooled = after(8, 0);
+        assert!(!cooled.is_throttling && cooled.finding.contains("good time"));
+        assert!(cooled.throttling.unwrap().contains("has cooled"));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::Range, time::Duration};
 
 use super::{
-    ClockRange, ClockSource, FrameTimes, MonitorSummary, Sample,
+    ClockRange, ClockSource, FrameTimes, MonitorSummary, Pace, RunAverages, Sample,
     frames::{Joiner, Look, SLACK_NS},
     pacing,
     run::{mean, to_hundredths},
@@ -12,8 +12,11 @@ use crate::android::{
     PackageName,
     thermal::{self, Thermal},
 };
+use crate::{Error, ErrorKind};
 
 const SECOND_NS: i64 = 1_000_000_000;
+/// A dozen looks should have come in this time.
+const SILENCE_NS: i64 = 3 * SECOND_NS;
 
 pub enum Observation {
     Frames(Look),
@@ -23,6 +26,8 @@ pub enum Observation {
         mhz: Option<ClockRange>,
     },
     Thermal(Thermal),
+    /// The time, so that a source that hangs is noticed.
+    Tick(i64),
 }
 
 /// A second that may still get frames.
@@ -43,6 +48,9 @@ pub struct Recorder {
     totals: Totals,
     layer: Option<String>,
     is_on_screen: bool,
+    last_look_ns: i64,
+    /// How long SurfaceFlinger has left us waiting, once that is too long.
+    silent_s: Option<i64>,
     /// Some handsets list no frame of any layer. Until one is listed, none is not a rate of 0.
     lists_frames: bool,
     refresh_hz: Option<f64>,
@@ -64,6 +72,8 @@ impl Recorder {
             totals: Totals::default(),
             layer: None,
             is_on_screen: false,
+            last_look_ns: 0,
+            silent_s: None,
             lists_frames: false,
             refresh_hz: None,
             thermal_status: None,
@@ -88,6 +98,7 @@ impl Recorder {
     pub fn observe(&mut self, observation: Observation) {
         match observation {
             Observation::Frames(look) => self.add_frames(look),
+            Observation::Tick(now) => self.notice_silence(now),
             Observation::Thermal(Thermal::Status(status)) => self.thermal_status = Some(status),
             Observation::Thermal(other) => {
                 self.thermal_status = None;
@@ -107,7 +118,33 @@ impl Recorder {
         }
     }
 
+    fn notice_silence(&mut self, now: i64) {
+        if now - self.last_look_ns < SILENCE_NS {
+            return;
+        }
+        self.silent_s = Some((now - self.last_look_ns) / SECOND_NS);
+        // The open second is a gap too: a late reply puts in it all that it has of the closed ones.
+        for second in self.samples.len()..=second_of(now) {
+            self.open_second(second).is_gap = true;
+        }
+        while self.samples.len() < second_of(now) && !self.is_complete() {
+            self.close_second();
+        }
+    }
+
+    pub fn silence(&self) -> Option<Error> {
+        Some(Error::new(
+            ErrorKind::Timeout,
+            format!(
+                "SurfaceFlinger has not answered for {} s, so there is no rate.",
+                self.silent_s?
+            ),
+            "Look at the handset. If its picture has frozen, restart it.",
+        ))
+    }
+
     fn add_frames(&mut self, look: Look) {
+        (self.last_look_ns, self.silent_s) = (look.during.end, None);
         let hz = |vsync_ns| to_hundredths(SECOND_NS as f64 / vsync_ns as f64);
         self.refresh_hz = look.history.vsync_ns.map(hz).or(self.refresh_hz);
         self.is_on_screen = look.layer.is_some();
@@ -198,13 +235,21 @@ impl Recorder {
             mean: mean.round().clamp(min, max),
             max,
         });
-        let pacing = pacing::judge(samples, self.is_on_screen, &self.package);
+        let mut pacing = pacing::judge(samples, self.is_on_screen, &self.package);
+        if let Some(Error {
+            message, remedy, ..
+        }) = self.silence()
+        {
+            (pacing.pace, pacing.finding, pacing.remedy) =
+                (Pace::Unreported, message, Some(remedy.to_string()));
+        }
         let was_watched = self.lists_frames && !samples.is_empty();
         MonitorSummary {
             seconds: samples.len() as u32,
             gap_seconds: samples.iter().filter(|sample| sample.fps.is_none()).count() as u32,
             frames: was_watched.then_some(self.totals.frames),
             fps: self.totals.fps().filter(|_| was_watched),
+            settled_fps: RunAverages::of(samples).fps,
             frame_ms: self.totals.frame_times(),
             refresh_hz: self.refresh_hz,
             warm_up_s: pacing.warm_up_s,
@@ -221,6 +266,7 @@ impl Recorder {
             finding: pacing.finding,
             remedy: pacing.remedy,
             throttling: pacing.throttling,
+            is_throttling: pacing.is_throttling,
         }
     }
 }

@@ -27,10 +27,12 @@ pub struct Sample {
 }
 
 /// A run as it is saved.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Run {
     pub package: String,
     pub handset: String,
+    /// Blank where it is not known.
+    pub serial: String,
     pub samples: Vec<Sample>,
 }
 
@@ -42,6 +44,8 @@ pub struct MonitorSummary {
     /// Null if the app was never on the screen, or the handset never listed a frame of it.
     pub frames: Option<u64>,
     pub fps: Option<f64>,
+    /// After the warm-up: the rate by which runs are compared.
+    pub settled_fps: Option<f64>,
     pub frame_ms: Option<FrameTimes>,
     pub refresh_hz: Option<f64>,
     /// From the app's last start, or the run's, until the pacing settled. Null if it has not.
@@ -62,6 +66,8 @@ pub struct MonitorSummary {
     pub remedy: Option<String>,
     /// A warning, once the handset has slowed itself down.
     pub throttling: Option<String>,
+    /// It is still doing so.
+    pub is_throttling: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]

@@ -14,7 +14,7 @@ use crate::{
 };
 
 const VERSION: u32 = 1;
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 13] = [
     "second",
     "frames",
     "fps",
@@ -27,6 +27,7 @@ const COLUMNS: [&str; 12] = [
     "package",
     "handset",
     "format",
+    "serial",
 ];
 const START: &str = "start";
 const GAP: &str = "gap";
@@ -54,7 +55,7 @@ impl Run {
             })
     }
 
-    fn to_csv(&self) -> std::io::Result<Vec<u8>> {
+    pub(super) fn to_csv(&self) -> std::io::Result<Vec<u8>> {
         let plain = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
         let mut writer = csv::Writer::from_writer(Vec::new());
         writer.write_record(COLUMNS)?;
@@ -80,6 +81,7 @@ impl Run {
                 as_text(&self.package),
                 as_text(&self.handset),
                 VERSION.to_string(),
+                as_text(&self.serial),
             ];
             writer.write_record(numbers.map(plain).iter().chain(&words))?;
         }
@@ -139,6 +141,7 @@ fn parse(text: &str) -> Result<Run, String> {
     Ok(Run {
         package: words("package"),
         handset: words("handset"),
+        serial: words("serial"),
         samples: seconds.map(or_gap).collect(),
     })
 }
@@ -285,7 +288,7 @@ mod tests {
     }
 
     #[test]
-    fn version_1_reads_and_is_written_back_the_same() {
+    fn version_1_reads_and_is_written_back_with_the_serial_added() {
         let run = parse(VERSION_1).unwrap();
         let expected = Sample {
             second: 3,
@@ -304,7 +307,18 @@ mod tests {
             ("=Phone, Pro", expected)
         );
         assert!(run.samples[2].is_start && run.samples[1].fps.is_none());
-        assert_eq!(String::from_utf8(run.to_csv().unwrap()).unwrap(), VERSION_1);
+        let run = Run {
+            serial: "A1".into(),
+            ..run
+        };
+        let csv = String::from_utf8(run.to_csv().unwrap()).unwrap();
+        assert_eq!(
+            csv,
+            VERSION_1
+                .replace(",format\n", ",format,serial\n")
+                .replace(",1\n", ",1,A1\n")
+        );
+        assert_eq!(parse(&csv), Ok(run));
     }
 
     #[test]

@@ -118,6 +118,7 @@ impl<'a> Sources<'a> {
             Heat(frames.device).repeat(run, Duration::ZERO),
             clock.repeat(run, Duration::ZERO),
             frames.repeat(run, FRAMES_EVERY),
+            Ticks.repeat(run, CLOCK_EVERY),
         ]);
         stream::iter([Ok(Observation::Frames(first))])
             .chain(later)
@@ -203,6 +204,14 @@ impl Frames<'_> {
         };
         (self.layer, self.newest) = (Some(layer.clone()), newest);
         Ok((Some(layer.name), history))
+    }
+}
+
+struct Ticks;
+
+impl Source for Ticks {
+    async fn ask(&mut self, run: RunClock) -> (Option<Result<Observation>>, Duration) {
+        (Some(Ok(Observation::Tick(run.now()))), CLOCK_EVERY)
     }
 }
 

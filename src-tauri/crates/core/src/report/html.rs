@@ -3,7 +3,10 @@
 
 use askama::Template;
 
-use super::sheet::{CheckLine, Sheet};
+use super::{
+    sheet::{CheckLine, Sheet},
+    spans::{Span, spans},
+};
 
 #[derive(Template)]
 #[template(path = "report.html")]

@@ -1,6 +1,9 @@
 //! For a ticket or a forum post, in the dialect of GitHub, GitLab and Discourse.
 
-use super::sheet::{CheckLine, Mark, Sheet};
+use super::{
+    sheet::{CheckLine, Mark, Sheet},
+    spans::{Span, spans},
+};
 
 pub fn render(sheet: &Sheet) -> String {
     let mut blocks = vec![
@@ -16,7 +19,7 @@ pub fn render(sheet: &Sheet) -> String {
     blocks.push(facts(&sheet.about));
     if sheet.handsets.len() > 1 {
         let rows = sheet.handsets.iter();
-        let rows = rows.map(|it| [escape(&it.title), badge(&it.mark), escape(&it.reason)]);
+        let rows = rows.map(|it| [escape(&it.title), badge(&it.mark), sentence(&it.reason)]);
         blocks.push(table(["Handset", "Verdict", "First reason"], rows));
     }
     for handset in &sheet.handsets {
@@ -30,14 +33,22 @@ pub fn render(sheet: &Sheet) -> String {
             handset
                 .troubles
                 .iter()
-                .map(|trouble| format!("> **Note:** {}", escape(trouble))),
+                .map(|trouble| format!("> **Note:** {}", sentence(trouble))),
         );
         blocks.extend(checks(&handset.checks));
         if !handset.changes.is_empty() {
             let rows = handset
                 .changes
                 .iter()
-                .map(|row| row.each_ref().map(|cell| escape(cell)));
+                .map(|[name, before, written, outcome, by]| {
+                    [
+                        escape(name),
+                        escape(before),
+                        escape(written),
+                        sentence(outcome),
+                        escape(by),
+                    ]
+                });
             blocks.push(table(Sheet::CHANGE_HEADINGS, rows));
         }
     }
@@ -59,9 +70,13 @@ fn facts(facts: &[(&str, String)]) -> String {
 /// The table of findings, and the evidence folded away below it.
 fn checks(checks: &[CheckLine]) -> Vec<String> {
     let rows = checks.iter().map(|check| {
-        let mut finding = escape(&check.finding);
-        finding.extend(check.remedy.iter().map(|_| " **Next:** "));
-        finding.extend(check.remedy_spans().map(span));
+        let mut finding = sentence(&check.finding);
+        finding.extend(
+            check
+                .remedy
+                .iter()
+                .map(|it| format!(" **Next:** {}", sentence(it))),
+        );
         [check.title.to_owned(), badge(&check.mark), finding]
     });
     let mut blocks = vec![table(["Check", "Status", "Finding"], rows)];
@@ -95,11 +110,14 @@ fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String
         .join("\n")
 }
 
-fn span((text, is_code): (&str, bool)) -> String {
-    match is_code && !text.is_empty() && !text.contains('|') {
-        true => format!("`{text}`"),
-        false => escape(text),
-    }
+fn sentence(text: &str) -> String {
+    let marked = |span| match span {
+        // A bar would end a table's cell even there.
+        Span::Code(code) if !code.contains('|') => format!("`{code}`"),
+        Span::Text(text) | Span::Code(text) => escape(text),
+        Span::Link(address) => format!("<{address}>"),
+    };
+    spans(text).into_iter().map(marked).collect()
 }
 
 /// Keeps one line of text from becoming markup, a link, a mention or a new cell.

@@ -8,6 +8,7 @@ pub mod json;
 mod junit;
 mod markdown;
 mod sheet;
+mod spans;
 #[cfg(test)]
 mod tests;
 

@@ -122,12 +122,6 @@ impl Sheet {
 }
 
 impl CheckLine {
-    /// The remedy in pieces, each with whether it is to be typed. Backticks mark those.
-    pub fn remedy_spans(&self) -> impl Iterator<Item = (&str, bool)> {
-        let spans = self.remedy.iter().flat_map(|remedy| remedy.split('`'));
-        spans.zip([false, true].into_iter().cycle())
-    }
-
     /// The checks that have evidence. Where several rest on the same, only the first.
     pub fn with_new_evidence(checks: &[Self]) -> impl Iterator<Item = &Self> {
         let mut seen = HashSet::from([""]);

@@ -4,7 +4,7 @@ use super::{ChangesReport, Engine, HandsetReport, ListedRow, changes::forgotten}
 use crate::{
     Result,
     android::Sighting,
-    checks::{Facts, GpuSummary, Request, Verdict, connection},
+    checks::{Facts, Finding, GpuSummary, Request, Verdict, connection},
     journal::Backup,
     requirements::RosterEntry,
 };
@@ -65,7 +65,7 @@ impl Absent<'_> {
     }
 
     /// Every backup with this serial, as one.
-    fn all_of(&self, serial: &str) -> ChangesReport {
+    pub(crate) fn all_of(&self, serial: &str) -> ChangesReport {
         let mut all = ChangesReport::default();
         for one in self.with_serial(serial).unwrap_or_default() {
             all.opened = all.opened.or(one.opened);
@@ -97,17 +97,40 @@ impl Absent<'_> {
 
     /// With the changes that this computer remembers as open on it.
     pub fn report(&self, entry: &RosterEntry) -> HandsetReport {
-        let ChangesReport {
-            opened, changes, ..
-        } = self.all_of(&entry.serial);
-        let checks = vec![connection::ABSENT.found()];
-        HandsetReport {
-            id: entry.serial.clone(),
+        let remembered = ChangesReport {
             serial: entry.serial.clone(),
+            ..self.all_of(&entry.serial)
+        };
+        HandsetReport::of_absent(remembered, entry.name.clone(), connection::ABSENT)
+    }
+}
+
+impl HandsetReport {
+    pub(crate) fn of_backup(backup: Backup, name: String) -> Self {
+        Self::of_absent(
+            ChangesReport::of_backup(backup),
+            Some(name),
+            connection::LEFT,
+        )
+    }
+
+    fn of_absent(remembered: ChangesReport, name: Option<String>, why: Finding) -> Self {
+        let ChangesReport {
+            serial,
+            model,
+            opened,
+            changes,
+            damage,
+            ..
+        } = remembered;
+        let checks = vec![why.found()];
+        Self {
+            id: serial.clone(),
+            serial,
             state: "absent".into(),
             serial_number: None,
-            name: entry.name.clone(),
-            model: None,
+            name,
+            model,
             android: None,
             verdict: Verdict::of(&checks),
             checks,
@@ -115,7 +138,7 @@ impl Absent<'_> {
             activity: None,
             changes,
             opened,
-            damage: Vec::new(),
+            damage,
             warnings: Vec::new(),
             skipped: false,
             error: None,
@@ -126,11 +149,7 @@ impl Absent<'_> {
 
 impl ChangesReport {
     fn of_backup(backup: Backup) -> Self {
-        let serial = if backup.serial.is_empty() {
-            backup.adb_serial
-        } else {
-            backup.serial
-        };
+        let serial = backup.known_serial().to_owned();
         Self {
             id: serial.clone(),
             serial,

@@ -63,6 +63,13 @@ impl Engine {
         let mut session = self.journals().open(device, identity).await?;
         session.refuse_if_damaged()?;
         // Under the lock, so that a colleague who has only just finished is seen.
+        if let Some(seen) = plan.seen.filter(|_| !plan.is_empty()) {
+            let (view, now) = tokio::try_join!(
+                self.journals().view(device, identity),
+                read_afresh(plan, device)
+            )?;
+            seen.confirm(now.seal(&view))?;
+        }
         if plan.spare_others
             && let Some(error) = someone_elses(&self.journals().view(device, identity).await?)
         {
@@ -125,7 +132,7 @@ impl Engine {
 
 /// Why a command for many handsets leaves this one alone, if it does.
 pub(super) fn someone_elses(view: &JournalView) -> Option<Error> {
-    let author = view.other_author.as_ref()?;
+    let author = view.others.first()?;
     Some(Error::new(
         ErrorKind::Busy,
         format!(
@@ -138,6 +145,18 @@ pub(super) fn someone_elses(view: &JournalView) -> Option<Error> {
             ", or add --everyone."
         ],
     ))
+}
+
+async fn read_afresh(plan: &Plan, device: &Device) -> Result<Plan> {
+    let mut plan = plan.clone();
+    for write in plan
+        .writes
+        .iter_mut()
+        .filter(|write| write.setting != Setting::WriteProbe)
+    {
+        write.from = write.setting.read(device).await?;
+    }
+    Ok(plan)
 }
 
 async fn write_all(session: &mut Session<'_>, plan: &Plan, attempt: &mut Attempt) -> Result<()> {

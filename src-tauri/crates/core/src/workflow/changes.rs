@@ -13,7 +13,7 @@ use super::{Engine, Handset};
 use crate::{
     Error, ErrorKind, Exit, Result,
     android::{Evidence, debuggable, packages, processes},
-    journal::{Change, Damage, JournalView, OnConflict, Stamp},
+    journal::{Change, Damage, JournalView, OnConflict, Seal, Stamp},
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
@@ -46,6 +46,8 @@ pub struct RestoreOptions {
     pub is_dry_run: bool,
     /// Leave the handset alone if someone else prepared it.
     pub spare_others: bool,
+    /// Write nothing unless the journal still has this seal.
+    pub seen: Option<Seal>,
 }
 
 impl ChangesReport {
@@ -170,6 +172,7 @@ impl Engine {
             .open(&device, handset.identity().await?)
             .await?;
         // Under the lock, so that a colleague who has only just finished is seen.
+        self.confirm_journal(handset, options.seen).await?;
         if options.spare_others {
             let view = self.view_journal(handset).await?;
             if view.is_someone_elses {
@@ -195,19 +198,27 @@ impl Engine {
         Ok(())
     }
 
+    async fn confirm_journal(&self, handset: &Handset, seen: Option<Seal>) -> Result<()> {
+        match seen {
+            Some(seen) => seen.confirm(self.view_journal(handset).await?.seal()),
+            None => Ok(()),
+        }
+    }
+
     /// Gives up a connected handset's changes without restoring them. Its settings stay as they are.
-    pub async fn forget(&self, handset: &Handset) -> ChangesReport {
+    pub async fn forget(&self, handset: &Handset, seen: Option<Seal>) -> ChangesReport {
         let before = self.changes(handset).await;
         // Unauthorised or offline: only this computer's backups can be given up.
         if handset.device().is_err() && !before.backups.is_empty() {
             return self.absent().forget(before);
         }
         let forget = async {
-            self.journals()
+            let session = self
+                .journals()
                 .open(handset.device()?, handset.identity().await?)
-                .await?
-                .forget()
-                .await
+                .await?;
+            self.confirm_journal(handset, seen).await?;
+            session.forget().await
         };
         forgotten(before, forget.await)
     }

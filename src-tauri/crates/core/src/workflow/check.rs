@@ -124,7 +124,16 @@ impl HandsetReport {
 
 impl Engine {
     pub async fn check(&self, handset: &Handset, request: &Request) -> HandsetReport {
-        let mut facts = Facts::default();
+        self.check_knowing(handset, request, Facts::default()).await
+    }
+
+    /// [`Self::check`] for a caller that has read the costly facts before.
+    pub(crate) async fn check_knowing(
+        &self,
+        handset: &Handset,
+        request: &Request,
+        mut facts: Facts,
+    ) -> HandsetReport {
         let journal = self.examine(&mut facts, handset, request).await;
         HandsetReport::new(handset, &facts, journal.as_ref(), request)
     }

@@ -9,8 +9,8 @@ use tokio::time::{Instant, sleep};
 use super::{Engine, Handset};
 use crate::{
     Action, Error, ErrorKind, Exit, Remedy, Result,
-    android::{Component, Evidence, PackageName, activities, launch, processes},
-    checks::{Case, Check, CheckId, Status, Target, activity::ACTIVITIES, common},
+    android::{Component, Evidence, PackageName, activities, launch, processes, users},
+    checks::{Case, Check, CheckId, Status, Target, activity::ACTIVITIES, app::ACCESS, common},
     remedy,
 };
 
@@ -53,7 +53,7 @@ impl Engine {
     ) -> Result<LaunchReport> {
         let device = &handset.device()?.recorded();
         let package = &target.package;
-        let (activity, old_log) = tokio::try_join!(
+        let ((activity, user), old_log) = tokio::try_join!(
             self.activity_to_start(handset, target),
             launch::crash_log(device)
         )?;
@@ -70,7 +70,7 @@ impl Engine {
         // A crashed process lives on behind its "keeps stopping" dialog, so the log is read anyway.
         let crash_log = launch::new_crash(&old_log, &launch::crash_log(device).await?, package);
         let (finding, remedy) = match (&crash_log, pid) {
-            (None, Some(_)) => (format!("{package} started and is running."), None),
+            (None, Some(_)) => (format!("{package} started and is running{}.", users::as_suffix(user)), None),
             (Some(log), _) => (
                 format!("{package} crashed within seconds of starting."),
                 Some(match mentions_a_gpu_layer(log) {
@@ -95,14 +95,21 @@ impl Engine {
         })
     }
 
+    /// With the user that it will run as.
+    ///
     /// An app need not be debuggable to be launched, but the checks say best why it has no activity.
-    async fn activity_to_start(&self, handset: &Handset, target: &Target) -> Result<Component> {
+    async fn activity_to_start(
+        &self,
+        handset: &Handset,
+        target: &Target,
+    ) -> Result<(Component, u32)> {
         let (facts, request) = &self.read_app(handset, target).await;
         if let Some(activity) = facts
             .required(&ACTIVITIES)?
             .and_then(|found| found.chosen.clone())
         {
-            return Ok(activity);
+            let user = facts.known(&ACCESS).map(|(user, _)| *user).or(target.user);
+            return Ok((activity, user.unwrap_or(users::OWNER)));
         }
         let case = Case {
             row: handset.row(),

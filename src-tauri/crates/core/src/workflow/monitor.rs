@@ -8,13 +8,28 @@ use super::{Engine, Handset};
 use crate::{
     Action, Error, ErrorKind, Result,
     android::{
+        PackageName,
         run_as::{self, RunAs},
         users,
     },
     checks::Target,
-    monitor::{self, Measured, MonitorSummary, Sample},
+    monitor::{self, Measured, MonitorSummary, Run, Sample},
     remedy,
 };
+
+impl Handset {
+    pub(crate) fn empty_run(&self, package: &PackageName) -> Run {
+        let own = self
+            .known_identity()
+            .map(|identity| identity.serial.clone());
+        Run {
+            package: package.to_string(),
+            handset: self.model().unwrap_or_default(),
+            serial: own.unwrap_or_default(),
+            samples: Vec::new(),
+        }
+    }
+}
 
 impl Engine {
     /// See [`monitor::watch`]. The app need not be debuggable.
@@ -44,6 +59,14 @@ impl Engine {
                 ],
             ));
         }
-        monitor::watch(device, package, handset.model(), length, stop, report).await
+        monitor::watch(
+            device,
+            package,
+            handset.empty_run(package),
+            length,
+            stop,
+            report,
+        )
+        .await
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         CheckId, Facts, Topic, layers::LEFTOVERS, perfetto::TRACED, screen::TIMEOUT,
         statistics::MODE, vendor::Vendor,
     },
-    journal::{Change, Setting, Term, Value},
+    journal::{Change, JournalView, Seal, Setting, Term, Value},
     mali::{Goal, Mode},
 };
 
@@ -31,6 +31,8 @@ pub struct Wishes {
     pub term: Term,
     /// Write nothing if someone else has a change open on the handset.
     pub spare_others: bool,
+    /// Write nothing unless the plan is still the one with this seal.
+    pub seen: Option<Seal>,
 }
 
 impl Wishes {
@@ -102,6 +104,7 @@ pub struct Plan {
     pub(super) relied_on: Vec<(Setting, Value)>,
     pub(super) term: Term,
     pub(super) spare_others: bool,
+    pub(super) seen: Option<Seal>,
     /// The handset has refused a settings write, whatever its journal says of an earlier one.
     pub(super) retests_settings: bool,
 }
@@ -120,6 +123,7 @@ impl Plan {
         let mut plan = Self {
             term: wishes.term,
             spare_others: wishes.spare_others,
+            seen: wishes.seen,
             ..Self::default()
         };
         let mut add =
@@ -209,14 +213,19 @@ impl Plan {
         self.writes.is_empty()
     }
 
-    pub fn changes(&self) -> Vec<Change> {
+    /// Of all that a user is shown before agreeing to it.
+    pub fn seal(&self, journal: &JournalView) -> Seal {
+        Seal::of(&(self.changes(journal), &journal.others))
+    }
+
+    pub fn changes(&self, journal: &JournalView) -> Vec<Change> {
         let planned = |write: &Write| {
             let mut change = Change::planned(write.setting, write.from.clone(), write.to.clone());
             if write.setting == Setting::WriteProbe {
                 change.reason =
                     Some("Nothing reads this setting, and it is removed again at once.".into());
             }
-            change
+            journal.cautioned(change)
         };
         self.writes.iter().map(planned).collect()
     }

@@ -28,8 +28,10 @@ pub struct Preferences {
     pub arguments: String,
     /// How to reach the workload in the app.
     pub note: String,
-    /// The user has seen the ML workload run in this app.
+    /// The user has seen the ML workload run in this app, on any handset.
     pub workload_runs: bool,
+    /// The serial numbers of those handsets.
+    pub workload_runs_on: BTreeSet<String>,
     /// The mode that preparing sets.
     pub mode: Mode,
     pub keep_awake: bool,
@@ -69,7 +71,7 @@ impl Preferences {
             Ok(Stored {
                 version: VERSION,
                 preferences,
-            }) => return Ok(preferences),
+            }) => return Ok(preferences.completed()),
             Ok(Stored { version, .. }) => {
                 format!("it has format {version}, and this NX Ready reads {VERSION}")
             }
@@ -83,6 +85,16 @@ impl Preferences {
             ),
             "Make your choices again. The file is then kept as preferences.old.json.",
         ))
+    }
+
+    /// A file may say that the workload runs, but not where: that was on its chosen handset.
+    fn completed(mut self) -> Self {
+        if self.workload_runs && self.workload_runs_on.is_empty() {
+            let handset = self.handset.clone();
+            self.workload_runs_on
+                .extend(handset.map(|it| it.serial.unwrap_or(it.adb_serial)));
+        }
+        self
     }
 
     pub fn save(&self, data: &DataFolder) -> Result<()> {

@@ -95,7 +95,7 @@ impl Engine {
                 let planned = unapplied
                     .iter()
                     .filter(|_| spared.is_none())
-                    .flat_map(Plan::changes);
+                    .flat_map(|plan| plan.changes(&journal));
                 report.changes.splice(..0, planned);
                 report.warnings.extend(overlap);
                 report.error = unapplied.err().or(spared);

@@ -18,6 +18,13 @@ pub struct Records {
 }
 
 impl Records {
+    /// The ids of the backups that belong to the handset.
+    pub fn backups(&self) -> &[String] {
+        self.journal
+            .as_ref()
+            .map_or(&[], |journal| &journal.backups)
+    }
+
     pub fn store(self, facts: &mut Facts) -> Result<JournalView> {
         facts.failed_fixes = self.refusals;
         facts.are_settings_writable |= self

@@ -284,3 +284,18 @@ async fn the_android_version_is_judged_for_the_goal() {
         );
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_remedy_offers_only_goals_that_this_android_can_serve() {
+    let (_, ada) = world(nx_phone_with(|state| {
+        state.gpu = nxready_sim::Gpu::mali("Mali-G52", "r26p0-01eac0");
+        state.set_android(9);
+    }));
+    let report = ada.check_only(&Request::default()).await;
+    let remedy = check_of(&report, CheckId::Gpu).remedy.clone().unwrap();
+    assert_ne!(
+        report.graphics.capabilities.counters,
+        nxready_core::mali::Capability::Yes
+    );
+    assert!(!remedy.contains("can still"), "{remedy}");
+}

@@ -6,7 +6,7 @@ use nxready_core::{
     Action,
     checks::Step,
     checks::{CheckId, Verdict},
-    live::{Choice, Chosen, Fix, Focus, Live, ServerState, StepStatus},
+    live::{Choice, Focus, Live, ServerState, StepStatus},
     mali::Mode,
     workflow::{Engine, RestoreOptions},
 };
@@ -16,7 +16,7 @@ use nxready_sim::{
 };
 use tokio::time::sleep;
 
-use crate::world::*;
+use crate::{window::*, world::*};
 
 const STEPS: [Step; 8] = [
     Step::Streamline,
@@ -28,48 +28,6 @@ const STEPS: [Step; 8] = [
     Step::Capture,
     Step::Restore,
 ];
-
-async fn seconds(count: u64) {
-    sleep(Duration::from_secs(count)).await;
-}
-
-async fn open(computer: &Computer, step: Step) -> Live {
-    let live = Live::start(Engine::clone(computer));
-    live.look_at(Focus::Step(step), true);
-    seconds(2).await;
-    live
-}
-
-/// What was published, not what could be worked out on request.
-fn shown(live: &Live) -> nxready_core::live::Snapshot {
-    live.subscribe().borrow().as_ref().clone()
-}
-
-fn status(live: &Live, step: Step) -> StepStatus {
-    shown(live)
-        .steps
-        .iter()
-        .find(|view| view.step == step)
-        .unwrap()
-        .status
-}
-
-fn buttons(live: &Live, step: Step) -> Vec<Fix> {
-    let view = shown(live).steps.into_iter().find(|view| view.step == step);
-    view.unwrap()
-        .cards
-        .into_iter()
-        .flat_map(|card| card.buttons)
-        .collect()
-}
-
-fn chosen(live: &Live) -> Chosen {
-    shown(live).chosen.unwrap()
-}
-
-fn id(live: &Live) -> String {
-    chosen(live).id.unwrap()
-}
 
 #[tokio::test(start_paused = true)]
 async fn the_whole_journey() {
@@ -107,12 +65,12 @@ async fn the_whole_journey() {
         ),
         (TRACED, "".into(), "1".into())
     );
-    live.fix(&id(&live), Action::StartPerfetto).await.unwrap();
+    press(&live, Action::StartPerfetto).await.unwrap();
     live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
     live.choose(Choice::WorkloadRuns(true)).unwrap();
     live.launch(&id(&live)).await.unwrap();
-    live.fix(
-        &id(&live),
+    press(
+        &live,
         Action::SetMode {
             mode: Mode::Counters,
         },
@@ -122,14 +80,13 @@ async fn the_whole_journey() {
     seconds(1).await;
     assert!(chosen(&live).workload.needs_restart);
 
-    live.prepare_and_relaunch(&id(&live)).await.unwrap();
+    live.prepare_and_relaunch(&id(&live), Default::default())
+        .await
+        .unwrap();
     seconds(20).await;
     assert!(!chosen(&live).workload.needs_restart);
     assert_eq!(
-        (
-            status(&live, Step::Capture),
-            chosen(&live).open_changes.len()
-        ),
+        (status(&live, Step::Capture), open_changes(&live)),
         (StepStatus::Pass, 2)
     );
     assert_eq!(
@@ -331,14 +288,14 @@ async fn a_reboot_is_announced_and_nothing_is_restored_unless_that_was_asked_for
     let (phone, ada) = nx_world();
     let start = phone.snapshot();
     let live = open(&ada, Step::Statistics).await;
-    live.fix(&id(&live), Action::Prepare).await.unwrap();
+    press(&live, Action::Prepare).await.unwrap();
     phone.reboot();
     seconds(20).await;
     assert!(chosen(&live).was_reset_by_reboot && phone.traced_running());
 
     phone.unplug();
     seconds(1).await;
-    let backup = shown(&live).absent.remove(0).backup.unwrap().id;
+    let backup = shown(&live).absent.remove(0).id;
     live.choose(Choice::RestoreOnReconnect {
         backup,
         is_wanted: true,
@@ -359,15 +316,10 @@ async fn a_reboot_is_announced_and_nothing_is_restored_unless_that_was_asked_for
 async fn a_failed_fix_stays_on_its_step_and_can_be_tried_again() {
     let (_, ada) = world(profiles::no_perfetto_phone());
     let live = open(&ada, Step::Perfetto).await;
-    live.fix(&id(&live), Action::StartPerfetto)
-        .await
-        .unwrap_err();
+    press(&live, Action::StartPerfetto).await.unwrap_err();
     seconds(20).await;
     assert_eq!(
-        (
-            status(&live, Step::Perfetto),
-            chosen(&live).open_changes.len()
-        ),
+        (status(&live, Step::Perfetto), open_changes(&live)),
         (StepStatus::Fail, 0)
     );
     let labels: Vec<_> = buttons(&live, Step::Perfetto)
@@ -402,7 +354,7 @@ async fn restoring_on_reconnection_waits_for_android_and_for_a_capture() {
     phone.unplug();
     let live = open(&ada, Step::Connect).await;
     live.choose(Choice::RestoreOnReconnect {
-        backup: shown(&live).absent.remove(0).backup.unwrap().id,
+        backup: shown(&live).absent.remove(0).id,
         is_wanted: true,
     })
     .unwrap();
@@ -460,7 +412,7 @@ async fn the_app_list_follows_the_chosen_user_before_any_app_is_chosen() {
             .any(|app| app.package.as_str() == "com.example.work")
     };
     assert!(!is_listed());
-    live.choose(Choice::User(Some(10))).unwrap();
+    live.choose(Choice::User("10".into())).unwrap();
     seconds(5).await;
     assert!(is_listed());
 }
@@ -471,7 +423,7 @@ async fn an_app_that_crashed_is_not_ready_to_capture() {
     let live = open(&ada, Step::Capture).await;
     live.choose(Choice::Package(Some(profiles::CRASHING_APP.into())))
         .unwrap();
-    live.fix(&id(&live), Action::Prepare).await.unwrap();
+    press(&live, Action::Prepare).await.unwrap();
     seconds(5).await;
     assert_eq!(status(&live, Step::Capture), StepStatus::Pass);
     live.launch(&id(&live)).await.unwrap();
@@ -480,14 +432,15 @@ async fn an_app_that_crashed_is_not_ready_to_capture() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_report_made_before_the_gpu_answers_says_so_in_its_checks() {
+async fn a_report_asked_for_before_the_gpu_answers_waits_for_it() {
     let (_, ada) = world(nx_phone_with(|state| {
         state.on("cmd gpu vkjson", Behaviour::Hang)
     }));
-    let report = open(&ada, Step::Gpu).await.report(&[]).handsets.remove(0);
+    let live = open(&ada, Step::Gpu).await;
+    let report = live.report(&[id(&live)]).await.handsets.remove(0);
     assert_eq!(
-        (report.verdict, report.first_reason().unwrap().id),
-        (Verdict::Unknown, CheckId::Gpu)
+        (report.verdict, report.graphics.gpu.as_deref()),
+        (Verdict::Preparable, Some("Mali-G2-Ultra-NX"))
     );
 }
 
@@ -519,9 +472,7 @@ async fn a_helper_that_outlives_the_app_needs_no_restart() {
     live.choose(Choice::Package(Some(NX_APP.into()))).unwrap();
     seconds(10).await;
     let mode = Mode::Counters;
-    live.fix(&id(&live), Action::SetMode { mode })
-        .await
-        .unwrap();
+    press(&live, Action::SetMode { mode }).await.unwrap();
     seconds(10).await;
     assert!(!chosen(&live).workload.needs_restart);
 }
@@ -536,10 +487,16 @@ async fn a_rostered_handset_that_left_with_open_changes_has_one_row() {
     std::fs::write(&file, roster).unwrap();
     let live = open(&ada, Step::Connect).await;
     live.choose_requirements(Some(file)).unwrap();
-    let rows = live.snapshot().absent;
-    let rows: Vec<_> = rows
+    let now = live.snapshot();
+    let rows: Vec<_> = now
+        .absent
         .iter()
-        .map(|it| (&*it.name, it.backup.is_some()))
+        .map(|it| {
+            (
+                &*it.name,
+                now.outstanding.iter().any(|open| open.id == it.id),
+            )
+        })
         .collect();
     assert_eq!(rows, [("Top", true), ("B2", false)]);
 }

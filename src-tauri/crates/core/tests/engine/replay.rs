@@ -352,12 +352,12 @@ async fn the_wizard_opens_a_replay_as_it_was_and_changes_nothing() {
     assert_eq!(snapshot.handsets[0].verdict, Some(Verdict::Preparable));
     assert_eq!(
         (
-            snapshot.handsets[0].open_changes.len(),
-            snapshot.handsets[0].is_someone_elses
+            snapshot.outstanding[0].changes.len(),
+            snapshot.outstanding[0].is_someone_elses
         ),
         (1, false)
     );
-    assert!(snapshot.unrestored().is_empty());
+    assert!(!snapshot.has_unrestored());
 
     let apps = snapshot.chosen.unwrap().workload.apps.unwrap();
     assert!(apps.len() > 1);
@@ -371,7 +371,9 @@ async fn the_wizard_opens_a_replay_as_it_was_and_changes_nothing() {
         );
     }
     for refused in [
-        live.fix(id, Action::Prepare).await.err(),
+        live.fix(id, Action::Prepare, Default::default())
+            .await
+            .err(),
         live.restore(id, Default::default()).await.err(),
         live.launch(id).await.err(),
         live.measuring()

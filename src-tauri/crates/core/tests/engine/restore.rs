@@ -326,6 +326,6 @@ async fn a_handset_that_no_longer_trusts_us_shows_its_backup_and_is_not_absent()
         );
         assert_eq!(ada.absent().besides(&[report]).unwrap(), []);
     }
-    let forgotten = ada.forget(&ada.only().await).await;
+    let forgotten = ada.forget(&ada.only().await, None).await;
     assert_eq!((forgotten.error, ada.backup_files()), (None, vec![]));
 }

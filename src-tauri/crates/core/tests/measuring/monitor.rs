@@ -341,14 +341,16 @@ async fn an_app_that_never_appears_has_no_figures_and_one_that_is_missing_is_ref
 #[tokio::test(start_paused = true)]
 async fn unplugging_or_a_dead_service_ends_the_run_and_keeps_what_was_measured() {
     type Fault = fn(&Handset);
-    let faults: [(Fault, ErrorKind); 2] = [
-        (Handset::unplug, ErrorKind::Disconnected),
+    let faults: [(Fault, ErrorKind, u64); 2] = [
+        (Handset::unplug, ErrorKind::Disconnected, 240),
+        // The silent seconds are kept as gaps, and the first of them had begun.
         (
             |phone| phone.edit(|state| state.on("dumpsys", Behaviour::Hang)),
             ErrorKind::Timeout,
+            244,
         ),
     ];
-    for (fault, kind) in faults {
+    for (fault, kind, frames) in faults {
         let desk = drawing(Pacing::steady(60), |_| {}).await;
         let measured = watch_while(&desk, 600, |second, phone| {
             if second == 4 {
@@ -358,7 +360,7 @@ async fn unplugging_or_a_dead_service_ends_the_run_and_keeps_what_was_measured()
         .await;
         assert_eq!(
             (measured.summary.frames, measured.exit().code()),
-            (Some(240), 3)
+            (Some(frames), 3)
         );
         assert_eq!(measured.interruption.unwrap().kind, kind);
     }
@@ -434,4 +436,40 @@ async fn a_pinned_thermal_status_is_no_reading_of_heat() {
                 .contains("cmd thermalservice reset")
         );
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_surface_flinger_that_hangs_is_said_within_seconds() {
+    let desk = drawing(Pacing::steady(60), |_| {}).await;
+    let (app, stop) = (target(NX_APP), CancellationToken::new());
+    let mut last = None;
+    let run = desk.engine.monitor(
+        &desk.chosen,
+        &app,
+        12 * SECOND,
+        &stop,
+        |samples, summary| {
+            if samples.len() == 6 {
+                desk.phone
+                    .edit(|state| state.on("dumpsys SurfaceFlinger", Behaviour::Hang));
+            }
+            last = Some(summary.clone());
+        },
+    );
+    run.await.unwrap();
+    let last = last.unwrap();
+    assert_eq!(last.pace, Pace::Unreported);
+    assert!(
+        last.finding.contains("has not answered"),
+        "{}",
+        last.finding
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_run_has_one_mean_live_and_in_a_comparison() {
+    let desk = drawing(Pacing::steady(60).warming_up(10 * SECOND), |_| {}).await;
+    let Measured { run, summary, .. } = watch(&desk, 20).await;
+    assert_eq!(summary.settled_fps, compare(&run, &run).first.fps);
+    assert!(summary.fps < summary.settled_fps);
 }

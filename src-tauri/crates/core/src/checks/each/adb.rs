@@ -42,6 +42,13 @@ pub enum AdbProgram {
     NotNeeded,
 }
 
+impl Adb {
+    /// Whether the lack of the program is why no server answers, and not merely true as well.
+    pub fn is_missing(&self, address: &str, system: HostSystem) -> bool {
+        self.server == Err(no_adb(address, system))
+    }
+}
+
 pub fn judge(Adb { server, program }: &Adb, system: HostSystem) -> Check {
     match (server, program) {
         (Err(error), _) => NO_SERVER.because(error),

@@ -70,7 +70,10 @@ fn judge(Case { facts, request, .. }: Case) -> Option<Check> {
     let quoted = |text: &str| format!("run-as says \"{}\"", shorten(text, 200));
     Some(
         CheckId::App.judge(facts.get(&ACCESS)?, |(user, answer)| match answer {
-            RunAs::Works => OK.saying(format!("{package} is installed and debuggable.")),
+            RunAs::Works => OK.saying(format!(
+                "{package} is installed and debuggable{}.",
+                users::as_suffix(*user)
+            )),
             RunAs::NotInstalled => NOT_INSTALLED.saying(format!("{package} is not installed.")),
             RunAs::NotDebuggable => NOT_DEBUGGABLE.saying(format!(
                 "{package} is not debuggable, so Streamline cannot attach to it."

@@ -29,6 +29,8 @@ findings! { Connection:
     pub AWAY = Todo("away", "The chosen handset is not connected.") => ["Plug it in again, or choose another handset."];
     pub ABSENT = Unknown("absent", "This handset is on the team's roster, but it is not connected.")
         => ["Connect it and switch it on, or take it off the roster."];
+    pub LEFT = Unknown("left", "This handset is not connected, and still has changes open.")
+        => ["Connect it and restore it", Action::Restore, "."];
     SETTING_UP = Unknown("setting-up", "adb is still setting up the connection.")
         => ["Wait a few seconds, and look at the handset for a prompt. If nothing changes, reconnect it."];
     ODD_STATE = Unknown("odd-state", "adb gives a state that says nothing of whether the handset can be used.")

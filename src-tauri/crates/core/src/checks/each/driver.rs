@@ -17,7 +17,13 @@ pub(super) static CHECK: Definition = Definition {
         "Driver",
         Step::Gpu,
         FINDINGS,
-        Judge::Handset(|case| Some(judge(case.facts.get(&GPU)?, case.request.goal))),
+        Judge::Handset(|case| {
+            Some(judge(
+                case.facts.get(&GPU)?,
+                case.facts.android(),
+                case.request.goal,
+            ))
+        }),
     )
 };
 
@@ -37,7 +43,7 @@ findings! { Driver:
     NOT_ARMS = Fail("not-arms", "The driver is Mesa, or a third party's that is too old.") => [USE_ARMS];
 }
 
-pub(crate) fn judge(reading: &Reading<GpuReport>, goal: Goal) -> Check {
+pub(crate) fn judge(reading: &Reading<GpuReport>, android: Option<u32>, goal: Goal) -> Check {
     if reading
         .known()
         .is_some_and(|report| report.graphics.is_other_maker())
@@ -56,7 +62,7 @@ pub(crate) fn judge(reading: &Reading<GpuReport>, goal: Goal) -> Check {
         }
         .saying(judgement.sentences() + provenance(*source, graphics));
         match check.status {
-            Status::Fail => check.advising(how_to_get_a_driver(graphics, goal)),
+            Status::Fail => check.advising(how_to_get_a_driver(graphics, android, goal)),
             _ => check,
         }
     })
@@ -73,7 +79,7 @@ fn provenance(source: GpuSource, graphics: &Graphics) -> &'static str {
     }
 }
 
-fn how_to_get_a_driver(graphics: &Graphics, goal: Goal) -> Remedy {
+fn how_to_get_a_driver(graphics: &Graphics, android: Option<u32>, goal: Goal) -> Remedy {
     if Judgement::of_gpu(graphics, goal).met == Capability::No {
         return "A newer driver would not be enough, as the GPU falls short too. See the GPU check.".into();
     }
@@ -84,5 +90,5 @@ fn how_to_get_a_driver(graphics: &Graphics, goal: Goal) -> Remedy {
         ),
         _ => USE_ARMS.into(),
     };
-    remedy![how, " ", alternatives(graphics, goal)]
+    remedy![how, " ", alternatives(graphics, android, goal)]
 }

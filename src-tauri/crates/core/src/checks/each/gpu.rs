@@ -13,7 +13,13 @@ pub(super) static CHECK: Definition = Definition {
         "GPU",
         Step::Gpu,
         FINDINGS,
-        Judge::Handset(|case| Some(judge(case.facts.get(&GPU)?, case.request.goal))),
+        Judge::Handset(|case| {
+            Some(judge(
+                case.facts.get(&GPU)?,
+                case.facts.android(),
+                case.request.goal,
+            ))
+        }),
     )
 };
 
@@ -25,7 +31,7 @@ findings! { Gpu:
     TOO_OLD = Fail("too-old", "The GPU is too old for the goal.") => ["Use a handset with a newer Mali GPU, or change the goal."];
 }
 
-pub(crate) fn judge(reading: &Reading<GpuReport>, goal: Goal) -> Check {
+pub(crate) fn judge(reading: &Reading<GpuReport>, android: Option<u32>, goal: Goal) -> Check {
     CheckId::Gpu.judge(reading, |GpuReport { graphics, .. }| {
         let Judgement { met, finding, .. } = Judgement::of_gpu(graphics, goal);
         const NX: &str = "a Mali NX GPU, such as the Mali-G2-Ultra-NX";
@@ -40,6 +46,6 @@ pub(crate) fn judge(reading: &Reading<GpuReport>, goal: Goal) -> Check {
         let other = format!("For {}, use a handset with {better}. ", goal.title());
         found
             .saying(finding)
-            .advising(remedy![other, alternatives(graphics, goal)])
+            .advising(remedy![other, alternatives(graphics, android, goal)])
     })
 }

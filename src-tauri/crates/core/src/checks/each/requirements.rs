@@ -39,7 +39,7 @@ const UPDATE: &str = "Install the handset's system updates, or use another hands
 
 findings! { Requirements:
     MET = Pass("met", "The handset meets the team's minimums.");
-    BAD_FILE = Unknown("bad-file", "The requirements file can no longer be read.") => ["Mend the file, or stop using it."];
+    BAD_FILE = Fail("bad-file", "The requirements file can no longer be read.") => ["Mend the file, or stop using it."];
     UNCERTAIN = Unknown("uncertain", "A version is not known, or cannot be compared with the team's minimum.")
         => ["Follow the advice of the Android, driver or app check."];
     OLD_ANDROID = Fail("old-android", "Android is below the team's minimum.") => [UPDATE];

@@ -239,7 +239,7 @@ impl Rehearsing<'_> {
         let other_maker = gpu
             .ok()
             .filter(|gpu| gpu.known().is_some_and(|it| it.graphics.is_other_maker()));
-        let gpu = other_maker.map(|gpu| gpu::judge(&gpu, Goal::Timeline));
+        let gpu = other_maker.map(|gpu| gpu::judge(&gpu, None, Goal::Timeline));
         let of_app = [CheckId::App, CheckId::Activity].map(|id| {
             id.evaluate(Case {
                 row,

@@ -1,0 +1,125 @@
+//! A message goes when its handset, its app or its cause does, and not before.
+
+use super::prelude::*;
+
+#[tokio::test(start_paused = true)]
+async fn started_and_running_goes_when_the_app_dies() {
+    let (phone, ada) = nx_world();
+    let live = with_app(&ada, Step::Workload).await;
+    live.launch(&id(&live)).await.unwrap();
+    seconds(5).await;
+    assert!(chosen(&live).workload.last_launch.is_some());
+    phone.edit(|state| state.force_stop(NX_APP));
+    seconds(2).await;
+    assert_eq!(chosen(&live).workload.last_launch, None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn having_seen_the_workload_is_about_one_handset() {
+    let (_, ada) = nx_world();
+    let live = with_app(&ada, Step::Workload).await;
+    live.choose(Choice::WorkloadRuns(true)).unwrap();
+    ada.server
+        .plug_usb(&Handset::new(profiles::nx_phone().with_serial("B2")));
+    seconds(1).await;
+    for (id, is_seen) in [("B2", false), ("DEMO-NX-PHONE", true)] {
+        live.choose(Choice::Handset(id.into())).unwrap();
+        seconds(1).await;
+        assert_eq!(chosen(&live).workload.is_seen_running, is_seen);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_error_goes_when_the_handset_becomes_ready_by_other_means() {
+    let (phone, ada) = nx_world();
+    phone.edit(|state| state.quirks.refused_props.push(Refusal::prop(MODE)));
+    let live = on_bench(&ada).await;
+    press(&live, Action::Prepare).await.unwrap_err();
+    let situation = shown(&live).situation;
+    seconds(60).await;
+    assert!(shown(&live).handsets[0].last_error.is_some());
+    assert_eq!(shown(&live).situation, situation);
+
+    phone.set_prop(TRACED, "1");
+    phone.set_prop(MODE, "2");
+    seconds(15).await;
+    let row = shown(&live).handsets.remove(0);
+    assert_eq!((row.verdict, row.last_error), (Some(Verdict::Ready), None));
+    assert_ne!(shown(&live).situation, situation);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rehearsal_with_no_gpu_events_is_not_ready_until_one_has_some() {
+    let (phone, ada) = world(profiles::ready_phone());
+    let live = with_app(&ada, Step::Capture).await;
+    let working = phone.state().rendering.render_stages;
+    for (stages, verdict, step) in [
+        (RenderStages::Silent, Verdict::Blocked, StepStatus::Fail),
+        (working, Verdict::Ready, StepStatus::Pass),
+    ] {
+        phone.edit(|state| state.rendering.render_stages = stages);
+        rehearse(&live).await;
+        seconds(30).await;
+        assert_eq!(
+            (
+                shown(&live).handsets[0].verdict,
+                status(&live, Step::Capture)
+            ),
+            (Some(verdict), step)
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rehearsals_warnings_go_when_the_settings_change() {
+    let (_, ada) = nx_world();
+    let live = with_app(&ada, Step::Capture).await;
+    rehearse(&live).await;
+    let warnings = || chosen(&live).workload.rehearsal.unwrap().warnings.len();
+    assert_ne!(warnings(), 0);
+    press(&live, Action::Prepare).await.unwrap();
+    assert_eq!(warnings(), 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_capture_step_is_not_green_with_the_screen_locked() {
+    let (phone, ada) = world(profiles::ready_phone());
+    let live = with_app(&ada, Step::Capture).await;
+    for (screen, step) in [
+        (Screen::Locked, StepStatus::Warn),
+        (Screen::Unlocked, StepStatus::Pass),
+    ] {
+        phone.edit(|state| state.screen = screen);
+        seconds(5).await;
+        assert_eq!(status(&live, Step::Capture), step);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn giving_up_is_not_done() {
+    let (phone, ada) = nx_world();
+    ada.prepare_only(nx()).await;
+    let live = open(&ada, Step::Restore).await;
+    live.forget(&id(&live), chosen(&live).journal.unwrap().seal)
+        .await
+        .unwrap();
+    seconds(5).await;
+    assert_eq!(
+        (word(&live, Step::Restore), phone.prop(MODE)),
+        (Some("Given up"), "2".into())
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_damaged_journal_offers_no_choice_about_a_conflict() {
+    let (phone, ada) = nx_world();
+    ada.prepare_only(nx()).await;
+    phone.set_prop(MODE, "1");
+    phone.edit(|state| state.files.put(JOURNAL, "{"));
+    let changes = chosen(&open(&ada, Step::Restore).await)
+        .journal
+        .unwrap()
+        .changes;
+    let conflict = changes.iter().find(|it| it.outcome == Outcome::Conflict);
+    assert_eq!(conflict.unwrap().reason, None);
+}
