@@ -1,4 +1,4 @@
-<!-- @component A labelled text box. -->
+<!-- @component A labelled text box. `children` stand beside it, where a message below can't move them. -->
 <script lang="ts">
   import type { HTMLInputAttributes } from "svelte/elements";
   import type { Trouble } from "../lib/trouble";
@@ -12,22 +12,25 @@
     value?: string;
   }
 
-  let { label, hint, problem, value = $bindable(""), ...rest }: Props = $props();
+  let { label, hint, problem, value = $bindable(""), children, ...rest }: Props = $props();
   const id = $props.id();
 </script>
 
 <div class="stack tight grow">
   <label for={id}>{label}</label>
-  <input
-    {id}
-    bind:value
-    aria-describedby={(problem ?? hint) && `${id}-hint`}
-    aria-invalid={!!problem}
-    autocomplete="off"
-    autocapitalize="off"
-    spellcheck="false"
-    {...rest}
-  />
+  <div class="row">
+    <input
+      {id}
+      bind:value
+      aria-describedby={(problem ?? hint) && `${id}-hint`}
+      aria-invalid={!!problem}
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck="false"
+      {...rest}
+    />
+    {@render children?.()}
+  </div>
   {#if problem}
     <p id="{id}-hint" role="alert"><Sentence text="{problem.message} {problem.remedy ?? ''}" /></p>
   {:else if hint}<p id="{id}-hint" class="muted">{hint}</p>{/if}
@@ -38,6 +41,11 @@
     font-size: var(--text-sm);
     font-weight: 500;
   }
+  input {
+    flex: 1;
+    min-width: 0;
+  }
+
   p {
     font-size: var(--text-xs);
   }

@@ -34,22 +34,23 @@
       <p>Launch it to see that it still starts.</p>
     </Notice>
   {/if}
-  <form class="row bottom" {onsubmit}>
+  <form {onsubmit}>
     <Field
       label="Launch arguments (optional)"
       placeholder="--es scene forest"
       value={remembered.arguments}
       problem={live.refused("arguments")?.error}
       oninput={({ currentTarget }) => api.choose({ kind: "arguments", value: currentTarget.value })}
-    />
-    <Button
-      variant={last_launch?.running ? "secondary" : "primary"}
-      icon={Play}
-      type="submit"
-      busy={task.running}
     >
-      {is_running ? "Launch again" : "Launch"}
-    </Button>
+      <Button
+        variant={last_launch?.running ? "secondary" : "primary"}
+        icon={Play}
+        type="submit"
+        busy={task.running}
+      >
+        {is_running ? "Launch again" : "Launch"}
+      </Button>
+    </Field>
   </form>
   <LaunchResult launch={last_launch} />
   <Checkbox
