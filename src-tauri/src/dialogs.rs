@@ -18,6 +18,13 @@ pub async fn pick_file(window: &Window, title: &str, extensions: &[&str]) -> Opt
     ask(dialog(window, title, extensions), Builder::pick_file).await
 }
 
+pub async fn pick_files(window: &Window, title: &str, extensions: &[&str]) -> Vec<PathBuf> {
+    let (answer, answered) = oneshot::channel();
+    dialog(window, title, extensions).pick_files(|paths| drop(answer.send(paths)));
+    let paths = answered.await.ok().flatten().unwrap_or_default();
+    paths.into_iter().flat_map(FilePath::into_path).collect()
+}
+
 pub async fn pick_folder(window: &Window, title: &str) -> Option<PathBuf> {
     ask(dialog(window, title, &[]), Builder::pick_folder).await
 }

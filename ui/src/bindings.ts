@@ -5,6 +5,15 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
+	/**  `None` puts the last one away. */
+	checkCapture: (path: string | null) => __TAURI_INVOKE<void>("check_capture", { path }),
+	/**  `good.apc` or `empty.apc`. */
+	checkSampleCapture: (name: string) => __TAURI_INVOKE<null>("check_sample_capture", { name }),
+	/**  No system's dialog takes both a folder and a file. */
+	pickCapture: (isZip: boolean) => __TAURI_INVOKE<string | null>("pick_capture", { isZip }),
+	saveCaptureReport: () => __TAURI_INVOKE<string | null>("save_capture_report"),
+	startDemoRecording: (serial: string, hasTemplate: boolean) => __TAURI_INVOKE<void>("start_demo_recording", { serial, hasTemplate }),
+	stopDemoRecording: (serial: string) => __TAURI_INVOKE<null>("stop_demo_recording", { serial }),
 	chooseAdb: () => __TAURI_INVOKE<null>("choose_adb"),
 	chooseServer: (address: string) => __TAURI_INVOKE<null>("choose_server", { address }),
 	/**  Only an install that the engine has found can be named. */
@@ -39,7 +48,7 @@ export const commands = {
 	pickBundle: () => __TAURI_INVOKE<string | null>("pick_bundle"),
 	pickRequirements: () => __TAURI_INVOKE<string | null>("pick_requirements"),
 	reportAsMarkdown: (ids: string[]) => __TAURI_INVOKE<string>("report_as_markdown", { ids }),
-	saveBundle: (redact: boolean) => __TAURI_INVOKE<string | null>("save_bundle", { redact }),
+	saveBundle: (redact: boolean, withCapture: boolean) => __TAURI_INVOKE<string | null>("save_bundle", { redact, withCapture }),
 	saveReport: (ids: string[], extension: string) => __TAURI_INVOKE<string | null>("save_report", { ids, extension }),
 	/**  A file that can't be replayed changes nothing. */
 	startReplay: (file: string) => __TAURI_INVOKE<null>("start_replay", { file }),
@@ -64,10 +73,20 @@ export const commands = {
 	setDemo: (isDemo: boolean) => __TAURI_INVOKE<null>("set_demo", { isDemo }),
 	/**  As of now, which the page's snapshot may not yet be. */
 	situation: () => __TAURI_INVOKE<Seal>("situation"),
-	installApk: (id: string, apk: string) => __TAURI_INVOKE<InstallReport>("install_apk", { id, apk }),
+	whatIsDropped: (path: string) => __TAURI_INVOKE<Dropped>("what_is_dropped", { path }),
+	cancelInspection: (id: string) => __TAURI_INVOKE<null>("cancel_inspection", { id }),
+	cancelInstall: (id: string) => __TAURI_INVOKE<null>("cancel_install", { id }),
+	/**  Drops every app's GPU usage statistics. */
+	clearRecordAndLaunch: (id: string) => __TAURI_INVOKE<LaunchReport>("clear_record_and_launch", { id }),
+	inspectAgain: (id: string) => __TAURI_INVOKE<null>("inspect_again", { id }),
+	/**  No paths put the last one away. */
+	inspectApks: (paths: string[]) => __TAURI_INVOKE<void>("inspect_apks", { paths }),
+	installBuild: (id: string, paths: string[], insist: boolean) => __TAURI_INVOKE<InstallOutcome>("install_build", { id, paths, insist }),
 	launchApp: (id: string) => __TAURI_INVOKE<LaunchReport>("launch_app", { id }),
-	pickApk: () => __TAURI_INVOKE<string | null>("pick_apk"),
+	/**  An APK with any splits, or an archive of them. */
+	pickApks: () => __TAURI_INVOKE<string[]>("pick_apks"),
 	prepareAndRelaunch: (id: string, seen: Seal | null) => __TAURI_INVOKE<LaunchReport>("prepare_and_relaunch", { id, seen }),
+	pushObbs: (id: string, packageName: PackageName, obbs: string[]) => __TAURI_INVOKE<null>("push_obbs", { id, packageName, obbs }),
 	reloadApps: (id: string) => __TAURI_INVOKE<null>("reload_apps", { id }),
 	resolveLaunchActivity: (id: string) => __TAURI_INVOKE<null>("resolve_launch_activity", { id }),
 	uninstallApp: (id: string, packageName: PackageName) => __TAURI_INVOKE<null>("uninstall_app", { id, packageName }),
@@ -101,7 +120,9 @@ export type AbsentRow = {
 
 export type Action = 
 /**  All that the goal needs. */
-{ kind: "prepare" } | { kind: "prepare_for"; goal: Goal } | { kind: "start_perfetto" } | { kind: "set_mode"; mode: Mode } | { kind: "keep_awake" } | { kind: "clear_layers" } | { kind: "test_settings" } | { kind: "change_goal"; goal: Goal } | { kind: "choose_user"; user: number } | { kind: "choose_activity" } | { kind: "check" } | { kind: "connect" } | { kind: "explain" } | { kind: "install" } | { kind: "launch" } | { kind: "list_apps" } | { kind: "list_handsets" } | { kind: "rehearse" } | { kind: "restore" } | { kind: "restore_all" } | { kind: "restore_anyway" } | { kind: "keep" } | { kind: "stop_gatord" } | { kind: "forget" };
+{ kind: "prepare" } | { kind: "prepare_for"; goal: Goal } | { kind: "start_perfetto" } | { kind: "set_mode"; mode: Mode } | { kind: "keep_awake" } | { kind: "clear_layers" } | { kind: "test_settings" } | { kind: "change_goal"; goal: Goal } | { kind: "choose_user"; user: number } | { kind: "choose_activity" } | { kind: "check" } | { kind: "connect" } | { kind: "explain" } | { kind: "inspect" } | { kind: "install" } | { kind: "launch" } | 
+/**  Clears every app's record of Vulkan extensions first. */
+{ kind: "clear_record_and_launch" } | { kind: "list_apps" } | { kind: "list_handsets" } | { kind: "rehearse" } | { kind: "watch_capture" } | { kind: "restore" } | { kind: "restore_all" } | { kind: "restore_anyway" } | { kind: "keep" } | { kind: "stop_gatord" } | { kind: "forget" };
 
 export type Answer = {
 	gpu: string | null,
@@ -113,11 +134,18 @@ export type Answer = {
 	is_minimum: boolean,
 };
 
+export type ApkView = {
+	paths: string[],
+	findings: FindingsView,
+};
+
 export type App = {
 	package: PackageName,
 	/**  The likeliest launcher. Null if it has none. */
 	activity: Component | null,
 	launchers: Component[],
+	/**  Android has recorded that some build of it switched ML for Vulkan on. */
+	has_used_ml: boolean,
 };
 
 /**  Whether one goal is within reach, and why. */
@@ -151,7 +179,8 @@ export type Capability = "yes" | "unknown" | "no";
 export type CaptureSheet = {
 	device: string,
 	package: PackageName | null,
-	activity: Component | null,
+	/**  The whole class name, where Streamline would not pick it by itself. */
+	activity: string | null,
 	arguments: string,
 	note: string,
 	/**  Null where this GPU's template has no known name. */
@@ -214,7 +243,7 @@ export type Check = {
 };
 
 /**  In the order of the wizard's steps. */
-export type CheckId = "streamline" | "adb" | "connection" | "android" | "permissions" | "perfetto" | "gpu" | "driver" | "app" | "activity" | "screen" | "statistics" | "layers" | "requirements";
+export type CheckId = "streamline" | "adb" | "connection" | "android" | "permissions" | "perfetto" | "gpu" | "driver" | "app" | "activity" | "screen" | "build" | "ml" | "optimised" | "pages" | "emulation" | "validation" | "extensions" | "statistics" | "layers" | "requirements" | "recording" | "selection" | "feed" | "injection" | "start" | "heat" | "file" | "nx" | "counters" | "timeline" | "dispatches" | "loss" | "messages";
 
 /**  `None`, or blank text, goes back to the default. */
 export type Choice = 
@@ -272,6 +301,9 @@ export type Chosen = {
 	/**  Of the service alone. */
 	rehearsal: RehearsalReport | null,
 	capture: CaptureSheet,
+	/**  This and the next are read while the Capture step is shown. */
+	recording_state: RecordingState,
+	recording: FindingsView,
 };
 
 export type ClockRange = {
@@ -317,6 +349,12 @@ export type Damage = {
  */
 export type Ddk = string;
 
+export type Digest = {
+	facts: ([string, string])[],
+	picture: Picture | null,
+	tables: Table[],
+};
+
 /**  A handset that advertises itself on the network. */
 export type Discovered = {
 	name: string,
@@ -324,6 +362,8 @@ export type Discovered = {
 	/**  It is showing a pairing code. Otherwise `address` is for connecting. */
 	is_pairing: boolean,
 };
+
+export type Dropped = "build" | "capture" | "support_bundle" | "requirements" | "text";
 
 export type EngineError = {
 	kind: ErrorKind,
@@ -374,6 +414,17 @@ export type Explanation = {
 } & Answer;
 
 export type Field = "activity" | "user" | "arguments";
+
+export type FindingsView = {
+	/**  The link's own answer, and then each other check that needs attention. */
+	shown: Card[],
+	folded: Card[],
+	digest: Digest,
+	/**  Set while it is being read. */
+	progress: Progress | null,
+	/**  Why the reading stopped. */
+	error: EngineError | null,
+};
 
 /**  A button, with what it would write. One that only changes a choice writes nothing. */
 export type Fix = {
@@ -457,25 +508,28 @@ export type HandsetRow = {
 /**  Passed as a value rather than tested with `cfg`, so every system's behaviour is tested on each. */
 export type HostSystem = "windows" | "macos" | "linux";
 
-export type InstallProgress = {
-	sent: number,
-	total: number,
-};
+export type InstallOutcome = 
+/**  Nothing was sent, as Streamline could not use the build. The user may insist. */
+{ kind: "objection"; value: Check } | { kind: "tried"; value: InstallReport };
 
 export type InstallReport = {
 	installed: boolean,
-	/**  Null if the install failed, or the handset's list doesn't show which app changed. */
+	/**  Null if the install failed, or nothing shows which app it was. */
 	package: PackageName | null,
-	/**  Android's code for a failure, like `INSTALL_FAILED_OLDER_SDK`. */
+	/**  Android's code for a failure, like `INSTALL_FAILED_OLDER_SDK`, also where it is foreseen. */
 	code: string | null,
 	finding: string,
 	remedy: string | null,
 	/**  The installed app that stands in the way. */
 	obstacle: PackageName | null,
 	notes: string[],
+	/**  The names of the OBB files that were copied. */
+	obbs: string[],
+	/**  The app's OBB files that lie beside its APK, and were not. */
+	obbs_beside: string[],
 };
 
-/**  A connected handset's changes, for step 8. */
+/**  A connected handset's changes, for step 9. */
 export type JournalSheet = {
 	/**  Those in the journal, and then those that the last restore closed. */
 	changes: Change[],
@@ -557,6 +611,14 @@ export type MonitorSummary = {
 	is_throttling: boolean,
 };
 
+export type OfferedCapture = {
+	path: string,
+	/**  RFC 3339. */
+	modified: string,
+	/**  It has appeared, or grown, since the one on screen was chosen. */
+	is_new: boolean,
+};
+
 /**  What to do where the present value is not plainly ours (rule 9). */
 export type OnConflict = 
 /**  Leave the change open. */
@@ -608,6 +670,13 @@ export type Pace =
 
 export type PackageName = string;
 
+/**  The NX's and the GPU's activity over the same time. */
+export type Picture = {
+	seconds: number,
+	/**  Each one's name and levels, from 0 to 100 of its own peak: their clocks differ. */
+	series: ([string, number[]])[],
+};
+
 export type Preferences = {
 	handset?: RememberedHandset | null,
 	goal?: Goal,
@@ -630,8 +699,16 @@ export type Preferences = {
 	/**  Another adb server than the environment's, for the wizard. */
 	server?: string | null,
 	requirements_file?: string | null,
+	/**  Where the last capture was, and the next will probably be. */
+	capture_folder?: string | null,
 	/**  The backups whose handsets are to be restored when they next connect. */
 	restore_on_reconnect?: string[],
+};
+
+/**  In bytes. */
+export type Progress = {
+	done: number,
+	total: number,
 };
 
 /**  A secret for one pairing, and the QR code that carries it to the handset. */
@@ -664,6 +741,10 @@ export type Reconnected = {
 	is_restored: boolean,
 	finding: string,
 };
+
+export type RecordingState = "none" | "waiting" | "recording" | 
+/**  Parts of it have outlived the main process. */
+"stale";
 
 export type Redraw = Snapshot;
 
@@ -810,7 +891,7 @@ export type Snapshot = {
 	/**  The one in use comes first. */
 	streamline: StreamlineInstall[],
 	preferences: Preferences,
-	/**  All eight, in order. */
+	/**  In order. */
 	steps: StepView[],
 	/**  One for each handset, however many routes lead to it. */
 	handsets: HandsetRow[],
@@ -821,6 +902,9 @@ export type Snapshot = {
 	outstanding: Outstanding[],
 	reconnected: Reconnected[],
 	refused_inputs: RefusedInput[],
+	/**  A build on this computer that the user has opened. */
+	apk: ApkView | null,
+	verify: VerifyView,
 	/**  A failure that the page itself holds is shown for as long as this stays the same. */
 	situation: Seal,
 	/**  What the team's requirements file says, if one is chosen and can be used. */
@@ -848,7 +932,7 @@ export type Status =
 "fail";
 
 /**  The wizard's steps, in order. */
-export type Step = "streamline" | "connect" | "perfetto" | "gpu" | "workload" | "statistics" | "capture" | "restore";
+export type Step = "streamline" | "connect" | "perfetto" | "gpu" | "workload" | "statistics" | "capture" | "verify" | "restore";
 
 /**  A check's status, or one of two reasons for having none yet. */
 export type StepStatus = "checking" | 
@@ -882,8 +966,16 @@ export type Suggestion = {
 	command: string[] | null,
 } & Action;
 
+export type Table = {
+	title: string,
+	headings: string[],
+	rows: string[][],
+	/**  Few readers need it, so it is folded away. */
+	is_detail: boolean,
+};
+
 /**  What a handset is busy with. Further actions wait their turn. */
-export type Task = { kind: "changing" } | { kind: "restoring" } | { kind: "launching" } | { kind: "installing"; progress: InstallProgress | null } | { kind: "uninstalling" } | { kind: "stopping_capture" } | { kind: "measuring" };
+export type Task = { kind: "changing" } | { kind: "restoring" } | { kind: "launching" } | { kind: "installing"; progress: Progress | null } | { kind: "uninstalling" } | { kind: "stopping_capture" } | { kind: "measuring" };
 
 export type Tool = "streamline" | "frame_advisor" | "render_doc" | "offline_compiler";
 
@@ -904,6 +996,14 @@ export type ToolCondition = {
 
 /**  From the best to the worst. */
 export type Verdict = "ready" | "preparable" | "unknown" | "blocked";
+
+export type VerifyView = {
+	/**  The capture that `findings` are about. */
+	path: string | null,
+	findings: FindingsView,
+	return_to: Step | null,
+	offered: OfferedCapture | null,
+};
 
 export type WirelessReport = {
 	address: string,
@@ -927,8 +1027,14 @@ export type WorkloadView = {
 	needs_restart: boolean,
 	/**  The app has been installed again since it was last launched from here. */
 	has_new_build: boolean,
-	/**  The user has seen the ML workload run, on this handset. */
-	is_seen_running: boolean,
+	/**
+	 *  Whether the user has said that the workload runs on this handset. Null if the goal has
+	 *  nothing that only they can see.
+	 */
+	is_seen_running: boolean | null,
+	/**  This and the next are null until the app has been found debuggable. */
+	build: FindingsView | null,
+	running: FindingsView | null,
 	rehearsal: RehearsalReport | null,
 	last_launch: LaunchReport | null,
 };

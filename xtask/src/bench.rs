@@ -10,12 +10,13 @@ use crate::{host, tools};
 /// The limit on open files that most desktops give a program, and so adb's server.
 const RUNNER: &str = "target.'cfg(all())'.runner = 'prlimit --nofile=1024:'";
 
-/// Measures one program, or both.
+/// Measures one part, or all.
 pub fn run(program: Option<&str>) -> Result<()> {
     ensure!(host::IS_LINUX, "The benchmark needs Linux.");
     let programs = [
         suites::ADB,
         Need::Program("time", "time"),
+        Need::Program("unzip", "unzip"),
         Need::Program("prlimit", "util-linux"),
     ];
     needs::provide(&programs)?;
@@ -29,7 +30,7 @@ pub fn run(program: Option<&str>) -> Result<()> {
     if program != Some("wizard") {
         build("nxready")?;
     }
-    if program != Some("cli") {
+    if matches!(program, None | Some("wizard")) {
         needs::provide(&Suite::Window.needs())?;
         build("nxready-desktop")?;
         bench.env("PATH", tools::path_with_tauri_driver()?);

@@ -39,7 +39,7 @@ enum Task {
     /// Measure release builds beside their baselines, against simulated handsets (Linux)
     Bench {
         /// Measure only this program
-        #[arg(value_parser = ["cli", "wizard"])]
+        #[arg(value_parser = ["cli", "files", "wizard"])]
         program: Option<String>,
     },
 }

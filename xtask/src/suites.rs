@@ -16,6 +16,11 @@ use crate::{debian, host, package, tools, windows};
 const PACKAGES: [&str; 3] = ["--locked", "--workspace", "--exclude=xtask"];
 
 pub const ADB: Need = Need::Program("adb", "adb");
+const AAPT: Need = Need::Program("aapt", "aapt");
+const ANDROID_RESOURCES: Need = Need::File(
+    "/usr/share/android-framework-res/framework-res.apk",
+    "android-framework-res",
+);
 const ANDROID_SHELL: [Need; 2] = [
     Need::LinuxProgram("mksh", "mksh"),
     Need::LinuxProgram("toybox", "toybox"),
@@ -108,7 +113,10 @@ impl Suite {
             Self::Actionlint => vec![],
             Self::Deb => package::needs(),
             Self::Prettier | Self::Eslint | Self::SvelteCheck | Self::Vitest => vec![Need::Node],
-            Self::Rust => to_build_and(&[ADB, mksh, toybox]),
+            Self::Rust if host::IS_LINUX => {
+                to_build_and(&[ADB, mksh, toybox, AAPT, ANDROID_RESOURCES])
+            }
+            Self::Rust => to_build_and(&[ADB]),
             Self::Adbd => to_build_and(&[
                 Need::Program("bwrap", "bubblewrap"),
                 mksh,

@@ -2,6 +2,7 @@
 //!
 //! A command that may wait is `async`: any other runs on the thread that draws the window.
 
+mod captures;
 mod computer;
 mod explain;
 mod handset;
@@ -18,6 +19,12 @@ use crate::{closing::CloseRequested, runner::Redraw};
 
 pub fn all() -> Builder<tauri::Wry> {
     let commands = collect_commands![
+        captures::check_capture,
+        captures::check_sample_capture,
+        captures::pick_capture,
+        captures::save_capture_report,
+        captures::start_demo_recording,
+        captures::stop_demo_recording,
         computer::choose_adb,
         computer::choose_server,
         computer::choose_streamline,
@@ -67,10 +74,17 @@ pub fn all() -> Builder<tauri::Wry> {
         wizard::request_snapshot,
         wizard::set_demo,
         wizard::situation,
-        workload::install_apk,
+        wizard::what_is_dropped,
+        workload::cancel_inspection,
+        workload::cancel_install,
+        workload::clear_record_and_launch,
+        workload::inspect_again,
+        workload::inspect_apks,
+        workload::install_build,
         workload::launch_app,
-        workload::pick_apk,
+        workload::pick_apks,
         workload::prepare_and_relaunch,
+        workload::push_obbs,
         workload::reload_apps,
         workload::resolve_launch_activity,
         workload::uninstall_app,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nxready_core::{Result, bundle, replay::Replay, report::Format};
+use nxready_core::{Result, bundle, live::Snapshot, replay::Replay, report::Format};
 use tauri::{State, Window};
 use tokio::task::block_in_place;
 
@@ -54,12 +54,18 @@ pub async fn save_report(
 
 #[tauri::command]
 #[specta::specta]
-pub async fn save_bundle(live: Running, window: Window, redact: bool) -> Result<Option<PathBuf>> {
+pub async fn save_bundle(
+    live: Running,
+    window: Window,
+    redact: bool,
+    with_capture: bool,
+) -> Result<Option<PathBuf>> {
     live.engine().refuse_in_replay()?;
-    let chosen = live.snapshot().chosen;
+    let Snapshot { chosen, verify, .. } = live.snapshot();
     let options = bundle::Options {
         handset: None,
         chosen: chosen.as_ref().map(|handset| handset.serial.as_str()),
+        capture: verify.path.as_deref().filter(|_| with_capture),
         redact,
     };
     let file =

@@ -3,7 +3,7 @@
 use nxready_core::{
     Result,
     journal::Seal,
-    live::{Choice, Focus},
+    live::{Choice, Dropped, Focus},
 };
 use tauri::{AppHandle, State, Window};
 
@@ -64,4 +64,10 @@ pub async fn quit(app: AppHandle) {
 #[specta::specta]
 pub async fn situation(live: Running) -> Seal {
     live.snapshot().situation
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn what_is_dropped(path: std::path::PathBuf) -> Dropped {
+    tokio::task::block_in_place(|| Dropped::of(&path))
 }

@@ -3,10 +3,7 @@
 use std::path::PathBuf;
 
 use nxready_core::{
-    Result,
-    android::PackageName,
-    journal::Seal,
-    workflow::{InstallReport, LaunchReport},
+    Result, android::PackageName, journal::Seal, live::InstallOutcome, workflow::LaunchReport,
 };
 use tauri::Window;
 
@@ -41,20 +38,74 @@ pub async fn prepare_and_relaunch(
         .await
 }
 
+/// Drops every app's GPU usage statistics.
 #[tauri::command]
 #[specta::specta]
-pub async fn pick_apk(window: Window) -> Option<PathBuf> {
-    dialogs::pick_file(&window, "Choose an APK", &["apk"]).await
+pub async fn clear_record_and_launch(live: Running, id: String) -> Result<LaunchReport> {
+    live.clear_record_and_launch(&id).await
+}
+
+/// An APK with any splits, or an archive of them.
+#[tauri::command]
+#[specta::specta]
+pub async fn pick_apks(window: Window) -> Vec<PathBuf> {
+    dialogs::pick_files(
+        &window,
+        "Choose an APK",
+        &["apk", "apks", "xapk", "aab", "obb"],
+    )
+    .await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn install_apk(live: Running, id: String, apk: PathBuf) -> Result<InstallReport> {
-    live.install(&id, &apk).await
+pub async fn install_build(
+    live: Running,
+    id: String,
+    paths: Vec<PathBuf>,
+    insist: bool,
+) -> Result<InstallOutcome> {
+    live.installing().install(&id, &paths, insist).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn push_obbs(
+    live: Running,
+    id: String,
+    package_name: PackageName,
+    obbs: Vec<PathBuf>,
+) -> Result<()> {
+    live.installing().push_obbs(&id, &package_name, &obbs).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn cancel_install(live: Running, id: String) -> Result<()> {
+    live.installing().cancel(&id)
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn uninstall_app(live: Running, id: String, package_name: PackageName) -> Result<()> {
-    live.uninstall(&id, &package_name).await
+    live.installing().uninstall(&id, &package_name).await
+}
+
+/// No paths put the last one away.
+#[tauri::command]
+#[specta::specta]
+pub async fn inspect_apks(live: Running, paths: Vec<PathBuf>) {
+    live.inspecting().open(paths);
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn cancel_inspection(live: Running, id: String) -> Result<()> {
+    live.inspecting().cancel(&id)
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn inspect_again(live: Running, id: String) -> Result<()> {
+    live.inspecting().read_again(&id)
 }

@@ -48,8 +48,16 @@ pub async fn race(
     work: impl AsyncFn() -> Result<()>,
     baseline: impl AsyncFn() -> Result<()>,
 ) -> Result<(Duration, Duration)> {
+    race_for(ROUNDS, work, baseline).await
+}
+
+pub async fn race_for(
+    rounds: usize,
+    work: impl AsyncFn() -> Result<()>,
+    baseline: impl AsyncFn() -> Result<()>,
+) -> Result<(Duration, Duration)> {
     let (mut works, mut baselines) = (Vec::new(), Vec::new());
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         works.push(time(work()).await?);
         baselines.push(time(baseline()).await?);
     }

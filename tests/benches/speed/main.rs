@@ -3,6 +3,7 @@
 
 mod cli;
 mod figures;
+mod files;
 #[cfg(target_os = "linux")]
 #[path = "../../tests/window/harness/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "the window tests use the rest")]
@@ -36,6 +37,10 @@ async fn main() -> Result<()> {
     if is_wanted("cli") {
         cli::one_handset(&mut table).await?;
         cli::many_handsets(&mut table).await?;
+    }
+    if is_wanted("files") {
+        files::builds(&mut table).await?;
+        files::captures(&mut table).await?;
     }
     #[cfg(target_os = "linux")]
     if is_wanted("wizard") {

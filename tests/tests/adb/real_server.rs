@@ -3,7 +3,7 @@
 use anyhow::Result;
 use nxready_adb::{DeviceState, Error};
 use nxready_e2e::{PATIENCE, Rig, Run, noise, wait_until};
-use nxready_sim::{Action, Package, TMP, apk, profiles};
+use nxready_sim::{Action, TMP, profiles};
 
 #[tokio::test]
 async fn outputs_and_exit_code_arrive_apart() -> Result<()> {
@@ -50,7 +50,9 @@ async fn binary_data_survives_push_pull_the_shell_and_an_install() -> Result<()>
     assert!(adb.pull(&path, data.len()).await? == data);
     assert!(adb.shell(&format!("cat {path}")).await?.stdout == data);
 
-    let apk = [apk::made_up(&Package::debuggable("com.example.new")), data].concat();
+    let apk = nxready_sim::builds::Apk::new("com.example.new")
+        .file("assets/noise", data)
+        .to_bytes();
     let (size, command) = (
         apk.len() as u64,
         format!("cmd package install -S {}", apk.len()),

@@ -86,7 +86,7 @@ fn furnish(folder: &Path) -> Result<()> {
     fs::write(folder.join("data/props/ro.build.version.sdk"), "36")?;
     fs::create_dir(&bin)?;
     symlink(which::which("mksh")?.canonicalize()?, bin.join("sh"))?;
-    for name in TOYBOX.into_iter().chain(["pidof", "ps"]) {
+    for name in TOYBOX.into_iter().chain(["pidof", "ps", "stat", "tail"]) {
         symlink(which::which("toybox")?.canonicalize()?, bin.join(name))?;
     }
     for name in ["perfetto", "traced", "traced_probes"] {

@@ -5,5 +5,6 @@
 mod board;
 mod client;
 mod driver;
+mod inspecting;
 mod journal;
 mod perfetto;

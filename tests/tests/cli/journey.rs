@@ -159,7 +159,7 @@ async fn the_statistics_mode_is_shown_and_toggled() -> Result<()> {
 #[tokio::test]
 async fn a_build_is_installed_and_launched_with_arguments() -> Result<()> {
     let desk = Desk::new().await?;
-    let apk = nxready_sim::apk::made_up(&nxready_sim::Package::debuggable("com.example.fresh"));
+    let apk = nxready_sim::builds::Apk::new("com.example.fresh").to_bytes();
     std::fs::write(desk.computer().folder().join("fresh.apk"), apk)?;
     assert_eq!(
         desk.json("install fresh.apk", 0).await?["package"],

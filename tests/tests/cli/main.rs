@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod calling;
+mod chain;
 mod desk;
 mod field_replies;
 mod journey;

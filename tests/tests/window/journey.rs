@@ -93,7 +93,7 @@ async fn journey(prior_mode: &str) -> Result<()> {
     let launch = app().and_then(|app| app.launch).context("not running")?;
     assert!(launch.arguments.contains(&"dark forest".to_owned()));
     wizard.fill("How to reach", "Tap Benchmark").await?;
-    wizard.click("I have seen the ML workload").await?;
+    wizard.click("I know how").await?;
     wizard.sees_step("Workload", "Passed").await?;
     audit("5-launched").await?;
 
@@ -149,14 +149,15 @@ async fn with_the_keyboard_alone_in_the_smallest_window() -> Result<()> {
         &["Next"],
         &["Start Perfetto", "Next"],
         &["Next"],
-        &[profiles::TWO_LAUNCHER_APP, "Launch", "I have seen", "Next"],
+        &[profiles::TWO_LAUNCHER_APP, "Launch", "I know how", "Next"],
         &["Set mode 2", "Next"],
+        &["Next"],
         &["Next"],
     ]
     .into_iter()
     .enumerate()
     {
-        wizard.sees(&format!("Step {} of 8", step + 1)).await?;
+        wizard.sees(&format!("Step {} of 9", step + 1)).await?;
         for control in controls {
             wizard.sees_idle().await?;
             if *control == "Next" {
@@ -167,7 +168,7 @@ async fn with_the_keyboard_alone_in_the_smallest_window() -> Result<()> {
     }
     assert_eq!(handset.prop(MODE), "2");
     wizard.sees("2 open changes").await?;
-    wizard.audit("small-8").await?;
+    wizard.audit("small-9").await?;
     wizard.tab_and_press("main", "Restore all").await?;
     wizard.sees("Nothing is left to restore").await?;
     assert_eq!(handset.snapshot(), at_the_start);

@@ -5,6 +5,7 @@
 mod harness;
 
 mod bench;
+mod chain;
 mod connecting;
 mod explain;
 mod journey;

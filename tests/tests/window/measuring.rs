@@ -17,7 +17,7 @@ pub async fn with_app_chosen(state: State) -> Result<Scene> {
     let scene = Scene::with(state).await?;
     scene.wizard.go_to("Workload").await?;
     scene.wizard.click(NX_APP).await?;
-    scene.wizard.sees("installed and debuggable").await?;
+    scene.wizard.sees("The build has ML").await?;
     Ok(scene)
 }
 

@@ -34,7 +34,7 @@ pub async fn prepare_as_sam(server: &AdbServer, serial: Option<&str>) -> Result<
     Ok(())
 }
 
-/// The wizard on step 8 with both fixes made, and how the handset was before them.
+/// The wizard on step 9 with both fixes made, and how the handset was before them.
 async fn prepared() -> Result<(Scene, Snapshot)> {
     let scene = Scene::with(profiles::nx_phone()).await?;
     let (wizard, before) = (&scene.wizard, scene.handset.snapshot());

@@ -36,7 +36,7 @@ async fn retake() -> Result<()> {
     wizard.click(profiles::NX_APP).await?;
     wizard.click("Launch").await?;
     wizard.sees("started and is running").await?;
-    wizard.click("I have seen the ML workload").await?;
+    wizard.click("I know how").await?;
     wizard.go_to("NX statistics").await?;
     take("wizard.png").await?;
 

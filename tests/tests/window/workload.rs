@@ -1,7 +1,7 @@
 //! Step 5: apps that are awkward, and installing a build.
 
 use anyhow::Result;
-use nxready_sim::{Package, apk, profiles};
+use nxready_sim::{Package, profiles};
 
 use crate::harness::{MODE, Scene};
 
@@ -25,7 +25,7 @@ async fn each_awkward_app_gets_its_way_forward() -> Result<()> {
 
     wizard.fill("Search", "").await?;
     wizard.click(profiles::CRASHING_APP).await?;
-    wizard.sees("nightlybuild is installed").await?;
+    wizard.sees("may have ML for Vulkan").await?;
     wizard.click("Launch").await?;
     wizard.sees("UnsatisfiedLinkError").await?;
     wizard.sees_step("Workload", "Blocked").await?;
@@ -50,6 +50,7 @@ async fn each_awkward_app_gets_its_way_forward() -> Result<()> {
     handset.edit(|state| state.install(Package::debuggable(profiles::TWO_LAUNCHER_APP)));
     wizard.sees("The app has no activity").await?;
     wizard.click("denoiser/.MainActivity").await?;
+    wizard.click("All about this build").await?;
     wizard.sees_in("[data-check=activity]", "Passed").await
 }
 
@@ -58,7 +59,7 @@ async fn an_installed_build_becomes_the_chosen_app() -> Result<()> {
     const GAME: &str = "com.example.newgame";
     let scene = Scene::with(profiles::nx_phone()).await?;
     let (wizard, handset, computer) = (&scene.wizard, &scene.handset, &scene.computer);
-    let build = computer.write("game.apk", apk::made_up(&Package::debuggable(GAME)))?;
+    let build = computer.write("game.apk", nxready_sim::builds::Apk::new(GAME).to_bytes())?;
     computer.write(&format!("main.1.{GAME}.obb"), "data")?;
     wizard.go_to("Workload").await?;
 
@@ -78,11 +79,16 @@ async fn an_installed_build_becomes_the_chosen_app() -> Result<()> {
     wizard.sees("deletes the app and all its data").await?;
     assert!(!handset.commands().concat().contains("uninstall"));
     wizard.click("Uninstall and try again").await?;
-    wizard
-        .sees(&format!("{GAME} is installed and debuggable"))
-        .await?;
-    wizard.sees("The game needs that data").await?;
-    wizard.audit("5-installed").await
+    wizard.sees("Found no ML for Vulkan code").await?;
+    wizard.sees("data lies beside the APK").await?;
+    wizard.audit("5-installed").await?;
+    wizard.click("Copy the data").await?;
+    wizard.sees("data is copied").await?;
+    assert_eq!(
+        handset.file(&format!("/sdcard/Android/obb/{GAME}/main.1.{GAME}.obb")),
+        Some(b"data".into())
+    );
+    Ok(())
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -115,7 +121,7 @@ async fn a_dropped_file_goes_where_it_belongs() -> Result<()> {
     let scene = Scene::with(profiles::nx_phone()).await?;
     let (wizard, computer) = (&scene.wizard, &scene.computer);
     wizard.sees_step("GPU and driver", "Passed").await?;
-    let build = apk::made_up(&Package::debuggable(GAME));
+    let build = nxready_sim::builds::Apk::new(GAME).to_bytes();
     for (file, promise, result) in [
         (
             computer.write("game.apk", build)?,

@@ -11,6 +11,11 @@
             isDebuggable = true
             signingConfig = signingConfigs.getByName("debug")
             matchingFallbacks += "release"
+      // Otherwise a debuggable build's native code gets -O0.
+      externalNativeBuild {
+        cmake { arguments += "-DCMAKE_BUILD_TYPE=RelWithDebInfo" }
+        ndkBuild { arguments += "APP_OPTIM=release" }
+      }
         }
     }
 }`;
@@ -27,7 +32,8 @@
 />
 {#if tool === "Gradle"}
   <p>
-    Any debug build will do. To start from your release settings instead, add this to
+    A debug build is not optimised, so its timings mislead. To start from your release settings
+    instead, add this to
     <code>build.gradle.kts</code> and run <code>./gradlew installProfiling</code>.
   </p>
   <CodeBlock what="the build type" text={GRADLE} />
@@ -36,10 +42,13 @@
     <li>
       In <strong>Project Settings › Packaging</strong>, untick <strong>For Distribution</strong>.
     </li>
-    <li>Set <strong>Build Configuration</strong> to <strong>Development</strong>.</li>
     <li>
-      Package for Android, and install with the <code>Install_…</code> script beside the APK. It also
-      copies the game’s data.
+      Set <strong>Build Configuration</strong> to <strong>Test</strong>, or
+      <strong>Development</strong>.
+    </li>
+    <li>
+      Package for Android, and drop the whole folder on this window. That copies the game’s data
+      too.
     </li>
   </ol>
 {:else}
@@ -47,7 +56,7 @@
     <li>
       Open <strong>File › Build Profiles</strong> (Build Settings, before Unity 6) and choose Android.
     </li>
-    <li>Tick <strong>Development Build</strong>.</li>
+    <li>Tick <strong>Development Build</strong>, but not Script Debugging.</li>
     <li>Press <strong>Build And Run</strong>, or build the APK and drop it on this window.</li>
   </ol>
 {/if}

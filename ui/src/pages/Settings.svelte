@@ -5,6 +5,7 @@
   import { LINKS } from "../lib/links";
   import { messages } from "../lib/messages.svelte";
   import { Task } from "../lib/task.svelte";
+  import { fileName } from "../lib/words";
   import { live } from "../state/live.svelte";
   import { navigation } from "../state/navigation.svelte";
 
@@ -12,6 +13,7 @@
   const chosenServer = $derived(live.snapshot.preferences.server);
   let address = $derived(chosenServer ?? "");
   let redact = $state(true);
+  let withCapture = $state(false);
   const task = new Task({ inline: true });
 
   function onsubmit(event: SubmitEvent) {
@@ -20,7 +22,7 @@
   }
 
   async function saveBundle() {
-    const file = await api.saveBundle(redact);
+    const file = await api.saveBundle(redact, withCapture);
     if (file) messages.succeed(`Saved ${file}`);
   }
 
@@ -74,7 +76,9 @@
     </p>
     <Checkbox bind:checked={redact}>
       Replace serial numbers, addresses, and the names of people, computers and other apps
-    </Checkbox>
+    </Checkbox>{#if live.snapshot.verify.path}<Checkbox bind:checked={withCapture}>
+        Add the XML files and the summary of {fileName(live.snapshot.verify.path)}, but not its data
+      </Checkbox>{/if}
     <div class="row">
       <Button onclick={saveBundle}>Save a bundle…</Button>
       <Button onclick={replayBundle}>Replay a bundle…</Button>

@@ -17,7 +17,7 @@
     <h3>{name}</h3>
     {#if open?.damage.length}
       <p class="row small">
-        <Badge look={DAMAGED} /><span class="muted">Settle its record in step 8 first.</span>
+        <Badge look={DAMAGED} /><span class="muted">Settle its record in step 9 first.</span>
       </p>
     {:else}
       <ChangeList changes={changes.filter((change) => !stuck.includes(change))} {undoing} />
@@ -25,7 +25,7 @@
         <p class="row small">
           <code>{name}</code>
           <Badge look={OUTCOME[outcome]} />
-          <span class="muted">Stays open until you settle it in step 8.</span>
+          <span class="muted">Stays open until you settle it in step 9.</span>
         </p>
       {/each}
     {/if}

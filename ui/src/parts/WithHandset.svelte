@@ -8,7 +8,8 @@
   import { navigation } from "../state/navigation.svelte";
   import DemoOffer from "./DemoOffer.svelte";
 
-  let { children }: { children: Snippet<[Online]> } = $props();
+  /** `meanwhile` offers what can be done without one. */
+  let { children, meanwhile }: { children: Snippet<[Online]>; meanwhile?: Snippet } = $props();
 
   // Children keep the last handset, so work that ends after an unplug can still read it.
   let last: Online | undefined;
@@ -26,7 +27,7 @@
     This page fills in by itself once one is ready.
     {#snippet actions()}
       <Button variant="primary" onclick={() => navigation.go("connect")}>Connect a device</Button>
-      <DemoOffer />
+      {@render meanwhile?.()}<DemoOffer />
     {/snippet}
   </EmptyState>
 {/if}

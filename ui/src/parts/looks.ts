@@ -22,6 +22,7 @@ const unknown = (word: string): Look => ({ word, icon: CircleQuestionMark, tone:
 
 export const CHECKING = working("Checking");
 export const CURRENT = pending("Current");
+export const USED_ML = good("Has used ML for Vulkan");
 export const DAMAGED = bad("Damaged");
 export const ONLINE = good("Connected");
 export const DISCONNECTED: Look = { word: "Not connected", icon: Unplug, tone: "neutral" };

@@ -4,6 +4,7 @@
   import { getCurrentWebview } from "@tauri-apps/api/webview";
   import { onMount } from "svelte";
   import { api } from "../api";
+  import type { Dropped } from "../bindings";
   import { EmptyState } from "../components";
   import { Task } from "../lib/task.svelte";
   import { fileName } from "../lib/words";
@@ -12,56 +13,84 @@
   import { live } from "../state/live.svelte";
   import { navigation, type Place } from "../state/navigation.svelte";
 
-  let hovering = $state<string>();
-  const replay = new Task();
+  interface Use {
+    promise: string;
+    place: Place;
+    run: () => Promise<unknown>;
+  }
 
-  function useOf(file: string): { promise: string; place: Place; run?: () => Promise<unknown> } {
+  let hovering = $state<{ paths: string[]; use?: Use }>();
+  const task = new Task();
+
+  async function useOf(paths: string[]): Promise<Use> {
+    const [file = ""] = paths;
     const { handset } = live;
-    // An app bundle goes this way too, so that the engine can say why it isn't an APK.
-    if (/\.(apks?|apkm|xapk|aab)$/i.test(file)) {
-      return handset
+    const uses: Record<Dropped, Use> = {
+      build: handset
         ? {
             promise: `Drop to install on ${handset.name}`,
             place: "workload",
-            run: () => install.run(handset.id, file),
+            run: () => install.run(handset.id, paths),
           }
-        : { promise: "Connect a handset before you install", place: "connect" };
-    }
-    if (/\.zip$/i.test(file)) {
-      return {
+        : {
+            promise: "Drop to inspect this build",
+            place: "workload",
+            run: () => api.inspectApks(paths),
+          },
+      capture: {
+        promise: "Drop to check this capture",
+        place: "verify",
+        run: () => api.checkCapture(file),
+      },
+      support_bundle: {
         promise: "Drop to replay this support bundle",
         place: "connect",
-        run: () => replay.run(() => api.startReplay(file)),
-      };
-    }
-    return /\.toml$/i.test(file)
-      ? {
-          promise: "Drop to use as team requirements",
-          place: "bench",
-          run: () => api.chooseRequirements(file),
-        }
-      : { promise: "Drop to explain", place: "explain", run: () => explainer.explainFile(file) };
+        run: () => api.startReplay(file),
+      },
+      requirements: {
+        promise: "Drop to use as team requirements",
+        place: "bench",
+        run: () => api.chooseRequirements(file),
+      },
+      text: {
+        promise: "Drop to explain",
+        place: "explain",
+        run: () => explainer.explainFile(file),
+      },
+    };
+    const kind = await api.whatIsDropped(file);
+    // Whatever is dropped on that step is meant as a capture, and is told why it is none.
+    return uses[
+      navigation.place === "verify" && kind !== "requirements" && !/\.apk$/i.test(file)
+        ? "capture"
+        : kind
+    ];
   }
 
-  async function take(file: string) {
-    const { place, run } = useOf(file);
+  async function take(paths: string[]) {
+    const { place, run } = await useOf(paths);
     await navigation.go(place);
-    await run?.();
+    await run();
   }
 
   onMount(() => {
     void getCurrentWebview().onDragDropEvent(({ payload }) => {
       if (payload.type === "over") return;
-      hovering = payload.type === "enter" ? payload.paths[0] : undefined;
-      if (payload.type === "drop" && payload.paths[0]) void take(payload.paths[0]);
+      hovering =
+        payload.type === "enter" && payload.paths.length ? { paths: payload.paths } : undefined;
+      const entered = hovering;
+      if (entered) void useOf(entered.paths).then((use) => (entered.use = use));
+      if (payload.type === "drop" && payload.paths.length) void task.run(() => take(payload.paths));
     });
   });
 </script>
 
-{#if hovering}
+{#if hovering?.use}
   <aside aria-label="Dropping a file">
     <div>
-      <EmptyState icon={FileDown} title={useOf(hovering).promise}>{fileName(hovering)}</EmptyState>
+      <EmptyState icon={FileDown} title={hovering.use.promise}>
+        {hovering.paths.map(fileName).join(", ")}
+      </EmptyState>
     </div>
   </aside>
 {/if}

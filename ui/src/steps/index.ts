@@ -1,18 +1,19 @@
-// The eight steps. The engine gives their order and their statuses.
+// The steps. The engine gives their order and their statuses.
 
 import type { Component } from "svelte";
 import type { Step, StepView } from "../bindings";
 import type { Look } from "../components";
 import { STATUS } from "../parts/looks";
 import type { Online } from "../state/live.svelte";
-import Capture from "./Capture.svelte";
+import Capture from "./capture/Capture.svelte";
 import Connect from "./connect/Connect.svelte";
 import Gpu from "./Gpu.svelte";
 import Perfetto from "./Perfetto.svelte";
 import Restore from "./restore/Restore.svelte";
 import Statistics from "./Statistics.svelte";
 import Streamline from "./Streamline.svelte";
-import Workload from "./workload/Workload.svelte";
+import Verify from "./Verify.svelte";
+import WorkloadStep from "./workload/WorkloadStep.svelte";
 
 type StepPage = {
   title: string;
@@ -22,7 +23,7 @@ type StepPage = {
 export const STEPS: Record<Step, StepPage> = {
   streamline: {
     title: "Install Streamline",
-    lead: "Streamline is Arm’s profiler. These eight steps get an Android handset ready for it, and put the handset’s settings back afterwards.",
+    lead: "Streamline is Arm’s profiler. These steps get an Android handset ready for it, check the capture, and put the handset’s settings back afterwards.",
     body: Streamline,
   },
   connect: {
@@ -42,8 +43,8 @@ export const STEPS: Record<Step, StepPage> = {
   },
   workload: {
     title: "Workload",
-    lead: "Choose the app to profile, and run it once to see that it works.",
-    bodyForHandset: Workload,
+    lead: "Choose the app to profile, and launch it once to see that it can use the NX.",
+    body: WorkloadStep,
   },
   statistics: {
     title: "NX statistics",
@@ -52,8 +53,13 @@ export const STEPS: Record<Step, StepPage> = {
   },
   capture: {
     title: "Capture",
-    lead: "Open Streamline and pick what is shown here. The handset stays prepared until you restore it.",
+    lead: "Follow these steps in Streamline. This page shows what it is recording.",
     bodyForHandset: Capture,
+  },
+  verify: {
+    title: "Check the capture",
+    lead: "See whether it holds what you came for, before you look for that in Streamline.",
+    body: Verify,
   },
   restore: {
     title: "Restore settings",

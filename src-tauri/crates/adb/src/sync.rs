@@ -2,7 +2,7 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 
 use crate::{
     Error, Result, Stream, Transport,
@@ -16,6 +16,17 @@ const REGULAR_FILE: u32 = 0o100_000;
 impl Transport {
     /// Writes a whole file; adbd makes the missing folders. Times out only when it stalls.
     pub async fn push(&self, path: &str, permissions: u32, contents: &[u8]) -> Result<()> {
+        self.push_from(path, permissions, contents, |_| {}).await
+    }
+
+    /// [`Self::push`] for a file of any size. adbd removes one that is left unfinished.
+    pub async fn push_from(
+        &self,
+        path: &str,
+        permissions: u32,
+        mut source: impl AsyncRead + Unpin,
+        mut on_progress: impl FnMut(u64),
+    ) -> Result<()> {
         let _turn = self.turn().await;
         let limit = self.client().timeout();
         let target = format!("{path},{}", REGULAR_FILE | permissions);
@@ -24,15 +35,24 @@ impl Transport {
         let now = SystemTime::now()
             .duration_since(UNIX_EPOCH)
             .unwrap_or_default();
-        let frames = contents
-            .chunks(MAX_CHUNK_BYTES)
-            .map(|chunk| data_frame(b"DATA", chunk));
-        for frame in frames.chain([frame(b"DONE", now.as_secs() as u32)]) {
+        let (mut chunk, mut sent) = (vec![0; MAX_CHUNK_BYTES], 0);
+        loop {
+            let count = source
+                .read(&mut chunk)
+                .await
+                .map_err(|error| Error::Source(error.to_string()))?;
+            let frame = match count {
+                0 => frame(b"DONE", now.as_secs() as u32),
+                _ => data_frame(b"DATA", &chunk[..count]),
+            };
             match within(limit, async { Ok(stream.write_all(&frame).await?) }).await {
                 // adbd may have hung up after giving its reason, which is still there to read.
                 Err(Error::Disconnected) => break,
-                sent => sent?,
+                Ok(()) if count == 0 => break,
+                written => written?,
             }
+            sent += count as u64;
+            on_progress(sent);
         }
         match &within(limit, read_frame(&mut stream)).await?.0 {
             b"OKAY" => quit(stream).await,

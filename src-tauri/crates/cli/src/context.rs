@@ -23,10 +23,13 @@ pub struct Context<'a> {
     pub output: &'a Output,
     /// What `-s` said.
     pub serial: Option<String>,
+    /// The simulated server, with `--demo`.
+    pub demo: Option<nxready_sim::Server>,
 }
 
 impl<'a> Context<'a> {
     pub fn open(global: &Global, output: &'a Output) -> Result<Self> {
+        let mut simulated = None;
         let engine = if let Some(bundle) = &global.replay {
             // The parser misses a clash of two options that stand either side of the command.
             if global.demo {
@@ -42,7 +45,8 @@ impl<'a> Context<'a> {
             Engine::for_replay(replay, global.timeout)
         } else if global.demo {
             let data = DataFolder::from_env()?;
-            let (engine, _) = Engine::for_demo(&data, global.timeout, demo::open)?;
+            let (engine, server) = Engine::for_demo(&data, global.timeout, demo::open)?;
+            simulated = Some(server);
             output.aside(|page| {
                 page.conclusion(
                     Status::Warn,
@@ -63,6 +67,7 @@ impl<'a> Context<'a> {
             engine,
             output,
             serial: global.serial.clone(),
+            demo: simulated,
         })
     }
 

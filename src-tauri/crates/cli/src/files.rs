@@ -17,7 +17,7 @@ use nxready_core::{
 fn is_input(command: &str, argument: &str) -> bool {
     matches!(
         (command, argument),
-        (_, "replay" | "require" | "apk") | ("explain", "file")
+        (_, "replay" | "require" | "apks" | "obb" | "capture") | ("explain", "file")
     )
 }
 

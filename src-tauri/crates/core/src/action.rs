@@ -31,11 +31,15 @@ pub enum Action {
     Check,
     Connect,
     Explain,
+    Inspect,
     Install,
     Launch,
+    /// Clears every app's record of Vulkan extensions first.
+    ClearRecordAndLaunch,
     ListApps,
     ListHandsets,
     Rehearse,
+    WatchCapture,
     Restore,
     RestoreAll,
     RestoreAnyway,
@@ -89,6 +93,12 @@ impl Action {
             Self::Explain => ("Explain", "explain"),
             Self::Install => ("Install an APK", "install FILE.apk"),
             Self::Launch => ("Launch", "launch -p PACKAGE"),
+            Self::ClearRecordAndLaunch => (
+                "Clear the record and launch",
+                "launch --clear-gpu-record -p PACKAGE",
+            ),
+            Self::Inspect => ("Inspect the app", "inspect -p PACKAGE"),
+            Self::WatchCapture => ("Watch the capture", "capture --watch"),
             Self::ListApps => ("List the apps", "apps"),
             Self::ListHandsets => ("List the handsets", "devices"),
             Self::Rehearse => ("Rehearse", "rehearse -p PACKAGE"),
@@ -135,8 +145,12 @@ impl Call {
             "-s" => {
                 !matches!(name, "connect" | "devices" | "explain") && action != Action::RestoreAll
             }
-            "--for" | "--require" => matches!(name, "check" | "prepare"),
-            _ => matches!(name, "check" | "prepare" | "launch" | "rehearse"),
+            "--require" => matches!(name, "check" | "prepare"),
+            "--for" => matches!(name, "check" | "prepare" | "inspect" | "capture"),
+            _ => matches!(
+                name,
+                "check" | "prepare" | "launch" | "rehearse" | "inspect" | "capture"
+            ),
         };
         let options = self.options.iter().map(|(flag, value)| (*flag, value));
         for (flag, value) in options.chain(self.handset.iter().map(|id| ("-s", id))) {
@@ -156,7 +170,9 @@ impl Call {
     pub fn suggest(&self, action: Action) -> Suggestion {
         let is_whole = match action {
             Action::ChooseActivity | Action::Connect | Action::Explain | Action::Install => false,
-            Action::Launch | Action::Rehearse => self.package().is_some(),
+            Action::Launch | Action::ClearRecordAndLaunch | Action::Rehearse | Action::Inspect => {
+                self.package().is_some()
+            }
             _ => true,
         };
         Suggestion {

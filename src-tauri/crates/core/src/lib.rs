@@ -6,7 +6,9 @@
 mod action;
 pub mod advice;
 pub mod android;
+pub mod build;
 pub mod bundle;
+pub mod capture;
 pub mod checks;
 mod error;
 mod exit;

@@ -16,6 +16,36 @@ pub fn list<T: AsRef<str>>(items: &[T]) -> String {
     }
 }
 
+/// As [`list`], but it only counts the items past the fifth.
+pub fn first_few<T: AsRef<str>>(items: &[T]) -> String {
+    match items.split_at_checked(5) {
+        Some((few, rest @ [_, ..])) => format!(
+            "{} and {} more",
+            few.iter().map(T::as_ref).collect::<Vec<_>>().join(", "),
+            rest.len()
+        ),
+        _ => list(items),
+    }
+}
+
+/// `1 frame`, `2 frames`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number if noun.ends_with("ch") => format!("{number} {noun}es"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// In decimal units, as file managers mostly show them.
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),
+        1_000_000..1_000_000_000 => format!("{:.1} MB", bytes as f64 / 1e6),
+        _ => format!("{:.2} GB", bytes as f64 / 1e9),
+    }
+}
+
 /// Cuts text to `max_chars`, and shows that it did.
 pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
     match text.char_indices().nth(max_chars) {

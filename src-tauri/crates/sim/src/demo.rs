@@ -1,10 +1,15 @@
-//! The handsets behind `--demo`.
+//! The handsets behind `--demo`, and a stand-in for Streamline.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fs, io};
 
 use crate::store::Store;
-use crate::{Costs, Handset, Route, Server, State, profiles};
+use crate::{
+    Costs, Handset, Route, Selection, Server, State,
+    captures::{Capture, Gpu, Graph},
+    profiles,
+};
 
 /// The serial of the handset that the demo starts with.
 pub const NX_PHONE: &str = "DEMO-NX-PHONE";
@@ -14,7 +19,7 @@ pub const WAITING_PHONE: &str = "DEMO-WAITING";
 /// A server with the six demo handsets, whose state lives in `folder`.
 ///
 /// Any number of processes can have one folder open. A handset whose file is missing, damaged or
-/// of another version starts afresh.
+/// of a later version starts afresh.
 pub fn open(folder: &Path) -> io::Result<Server> {
     fs::create_dir_all(folder)?;
     let server = Server::default();
@@ -34,4 +39,92 @@ pub fn open(folder: &Path) -> io::Result<Server> {
 /// Taps "Allow" on the demo handset with this serial. False if there is no such handset.
 pub fn accept_prompt(server: &Server, serial: &str) -> bool {
     server.handset(serial).inspect(Handset::authorise).is_some()
+}
+
+/// Does what Streamline's Start would, with Arm's template or without.
+pub fn start_recording(handset: &Handset, package: &str, has_template: bool) {
+    let selection = if has_template {
+        Selection::TEMPLATE
+    } else {
+        Selection::DEFAULT
+    };
+    handset.edit(|state| {
+        state.force_stop(package);
+        state.start_recording(package, selection);
+    });
+}
+
+/// Does what Streamline's Stop would, and saves a made-up capture that fits the handset and the
+/// app. `None` if nothing was being recorded.
+pub fn stop_recording(handset: &Handset, folder: &Path) -> io::Result<Option<PathBuf>> {
+    let capture = handset.edit(|state| {
+        let capture = capture_of(state);
+        state.finish_gatord();
+        capture
+    });
+    let mut paths = (1..).map(|number| captures(folder).join(format!("Capture_{number:02}.apc")));
+    let (Some(capture), Some(path)) = (capture, paths.find(|path| !path.exists())) else {
+        return Ok(None);
+    };
+    capture.write_folder(&path)?;
+    Ok(Some(path))
+}
+
+/// Saves the sample `good.apc` or `empty.apc`. `None` for any other name.
+pub fn sample_capture(folder: &Path, name: &Path) -> io::Result<Option<PathBuf>> {
+    let capture = match name.to_str() {
+        Some("good.apc") => Capture::good(),
+        Some("empty.apc") => Capture::no_ml_work(),
+        _ => return Ok(None),
+    };
+    let path = captures(folder).join("samples").join(name);
+    of_app(profiles::NX_APP, capture).write_folder(&path)?;
+    Ok(Some(path))
+}
+
+/// Where the demo in `folder` saves its captures.
+pub fn captures(folder: &Path) -> PathBuf {
+    folder.join("captures")
+}
+
+fn capture_of(state: &State) -> Option<Capture> {
+    let app = state.package(state.recorded_app()?)?;
+    let recorded = match state.selection? {
+        Selection::TEMPLATE if !state.traced_running() => Capture::traced_not_running(),
+        Selection::TEMPLATE if state.render_stage_producers().is_empty() => {
+            Capture::silent_driver()
+        }
+        Selection::TEMPLATE => Capture::good(),
+        _ => Capture::template_forgotten(),
+    };
+    let graph = match app.asks_for_graphs {
+        true if state.runs_graphs_on_nx(&app.name) => Graph::OnNx,
+        true if app.is_emulated() => Graph::OnShaderCores,
+        _ => Graph::NeverSubmitted,
+    };
+    let gpu = if state.gpu.has_nx() {
+        Gpu::WithNx
+    } else {
+        Gpu::WithoutNx
+    };
+    Some(of_app(
+        &app.name,
+        Capture {
+            graph,
+            gpu,
+            ..recorded
+        },
+    ))
+}
+
+fn of_app(package: &str, capture: Capture) -> Capture {
+    Capture {
+        app: package.into(),
+        activity: format!("{package}.MainActivity"),
+        created: SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_secs(),
+        ..capture
+    }
 }

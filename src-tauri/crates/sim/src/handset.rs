@@ -12,6 +12,9 @@ use crate::{Action, Request, Snapshot, State, Step, When, Write, lock};
 
 type Interceptor = Arc<Mutex<dyn FnMut(&Step) -> Action + Send>>;
 
+/// The APKs that each has been sent.
+type InstallSessions = HashMap<u32, Vec<Vec<u8>>>;
+
 /// A simulated handset. Clones are handles on the same one.
 #[derive(Clone)]
 pub struct Handset(Arc<Shared>);
@@ -31,6 +34,9 @@ struct Inner {
     writes: Vec<Write>,
     interceptor: Option<Interceptor>,
     locks: HashMap<String, Weak<Option<File>>>,
+    /// The APKs that clients installed, by path. They are too large to be part of the state.
+    apks: HashMap<String, Arc<[u8]>>,
+    install_sessions: InstallSessions,
 }
 
 /// Whether a handset can be reached.
@@ -60,6 +66,8 @@ impl Handset {
             writes: Vec::new(),
             interceptor: None,
             locks: HashMap::new(),
+            apks: HashMap::new(),
+            install_sessions: HashMap::new(),
         };
         let link = watch::Sender::new(Link {
             plugged: true,
@@ -130,6 +138,51 @@ impl Handset {
     /// The content of a file, if there is one that the shell can read.
     pub fn file(&self, path: &str) -> Option<Vec<u8>> {
         self.read(|state| state.files.read(path).ok().map(<[u8]>::to_vec))
+    }
+
+    /// An installed app's APK.
+    pub fn apk(&self, path: &str) -> Option<Arc<[u8]>> {
+        let owns = |app: &&crate::Package| app.apk_paths().iter().any(|own| own == path);
+        let app = self.read(|state| state.packages.iter().find(owns).cloned())?;
+        if let Some(sample) = app.sample {
+            return Some(sample.apk(&app).to_bytes().into());
+        }
+        let apks = &mut lock(&self.0.inner).apks;
+        if !apks.contains_key(path) {
+            apks.insert(path.into(), self.0.store.as_ref()?.load_apk(path)?.into());
+        }
+        apks.get(path).cloned()
+    }
+
+    pub(crate) fn keep_apks(&self, new: impl Iterator<Item = (String, Vec<u8>)>) {
+        let in_use: Vec<_> = self.read(|state| {
+            state
+                .packages
+                .iter()
+                .flat_map(crate::Package::apk_paths)
+                .collect()
+        });
+        let apks = &mut lock(&self.0.inner).apks;
+        apks.retain(|path, _| in_use.contains(path));
+        for (path, apk) in new {
+            if let Some(store) = &self.0.store {
+                store.save_apk(&path, &apk);
+            }
+            apks.insert(path, apk.into());
+        }
+    }
+
+    /// How many install sessions have been neither committed nor abandoned.
+    pub fn open_install_sessions(&self) -> usize {
+        self.with_sessions(|all| all.len())
+    }
+
+    pub(crate) fn with_sessions<T>(&self, change: impl FnOnce(&mut InstallSessions) -> T) -> T {
+        change(&mut lock(&self.0.inner).install_sessions)
+    }
+
+    pub(crate) fn is_demo(&self) -> bool {
+        self.0.store.is_some()
     }
 
     /// See [`State::snapshot`].

@@ -20,7 +20,8 @@
 //! assert!(!phone.traced_running());
 //! ```
 
-pub mod apk;
+pub mod builds;
+pub mod captures;
 mod costs;
 pub mod demo;
 mod device;

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Activity, Category, Gpu, GpuClock, Pacing, Package, RenderStages, State, demo};
+use crate::{
+    Activity, Category, Gpu, GpuClock, Pacing, Package, RenderStages, State, builds::Sample, demo,
+};
 
 /// A debuggable app with one launcher, `.MainActivity`. Every profile has it.
 pub const NX_APP: &str = "com.example.neuralupscale";
@@ -15,9 +17,13 @@ pub const CRASHING_APP: &str = "com.example.nightlybuild";
 /// An app that is not debuggable.
 pub const RELEASE_APP: &str = "com.example.storebuild";
 
+/// A Unity game with no ML for Vulkan. Only [`showcase_phone`] has this and the next.
+pub const UNITY_APP: &str = "com.example.puzzlegarden";
+pub const APP_OF_32_BITS: &str = "com.example.oldarcade";
+
 /// The handsets of the demo.
 pub const DEMO: [fn() -> State; 6] = [
-    nx_phone,
+    showcase_phone,
     older_mali_phone,
     no_perfetto_phone,
     rockchip_board,
@@ -32,6 +38,24 @@ pub fn nx_phone() -> State {
     state.build_props.remove("persist.traced.enable");
     state.rendering.short_history = true;
     state.reboot();
+    state
+}
+
+/// The NX phone with 16 KB pages, and an app for each thing that can be found in a build.
+pub fn showcase_phone() -> State {
+    let mut state = State {
+        has_16_kb_pages: true,
+        ..nx_phone()
+    };
+    for (name, sample) in [
+        (UNITY_APP, Sample::Unity),
+        (APP_OF_32_BITS, Sample::Only32Bit),
+    ] {
+        state.install(Package {
+            sample: Some(sample),
+            ..Package::debuggable(name)
+        });
+    }
     state
 }
 
@@ -126,7 +150,15 @@ fn handset(serial: &str, model: &str, android: u8, gpu: Gpu) -> State {
 }
 
 fn apps() -> [Package; 7] {
-    let mut two_launchers = Package::debuggable(TWO_LAUNCHER_APP);
+    let mut two_launchers = Package {
+        sample: Some(Sample::Emulated),
+        asks_for_graphs: true,
+        layers: vec![(
+            "VK_LAYER_ML_Graph_Emulation".into(),
+            "libVkLayer_Graph.so".into(),
+        )],
+        ..Package::debuggable(TWO_LAUNCHER_APP)
+    };
     let leak_canary = Activity::launcher("leakcanary.internal.activity.LeakLauncherActivity");
     two_launchers.activities.insert(0, leak_canary);
     [
@@ -137,17 +169,29 @@ fn apps() -> [Package; 7] {
         Package::system("com.android.camera2"),
         Package {
             version_code: 42,
+            sample: Some(Sample::Upscaler),
+            asks_for_graphs: true,
             pacing: Pacing::steady(60).warming_up(Duration::from_secs(6)),
             ..Package::debuggable(NX_APP)
         },
         Package {
             activities: vec![Activity::launcher("com.epicgames.unreal.SplashActivity")],
+            sample: Some(Sample::Unreal),
+            asks_for_graphs: true,
+            layers: vec![(
+                "VK_LAYER_ARM_NG".into(),
+                "libVkLayer_arm_NG_android.so".into(),
+            )],
             pacing: Pacing::steady(40)
                 .stuttering(Duration::from_secs(5), Duration::from_millis(100)),
             ..Package::debuggable(UNREAL_APP)
         },
         two_launchers,
-        Package::debuggable(CRASHING_APP).crashing(
+        Package {
+            sample: Some(Sample::HalfPorted),
+            ..Package::debuggable(CRASHING_APP)
+        }
+        .crashing(
             "java.lang.UnsatisfiedLinkError: dlopen failed: library \"libgraph.so\" not found",
         ),
         Package::release(RELEASE_APP),

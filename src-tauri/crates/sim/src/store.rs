@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::State;
 
-/// Raise this when old files no longer make sense. A demo handset then starts afresh.
-const VERSION: u32 = 1;
+/// Raise this when the demo's apps change. An older handset gets the new ones, and keeps its settings.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Saved<S> {
@@ -35,7 +35,11 @@ impl Store {
     pub fn create(&self, fresh: &State) -> io::Result<()> {
         let _turn = self.take_turn()?;
         match self.load() {
-            Some(_) => Ok(()),
+            Some((VERSION, _)) => Ok(()),
+            Some((_, old)) => self.save(&State {
+                packages: fresh.packages.clone(),
+                ..old
+            }),
             None => self.save(fresh),
         }
     }
@@ -44,7 +48,7 @@ impl Store {
     /// engine's read-back sees it as refused.
     pub fn edit<T>(&self, state: &mut State, change: impl FnOnce(&mut State) -> T) -> T {
         let turn = self.take_turn();
-        if let Some(saved) = self.load() {
+        if let Some((_, saved)) = self.load() {
             *state = saved;
         }
         let before = state.clone();
@@ -59,6 +63,27 @@ impl Store {
             *state = before;
         }
         result
+    }
+
+    pub fn load_apk(&self, path: &str) -> Option<Vec<u8>> {
+        fs::read(self.apk_file(path)).ok()
+    }
+
+    pub fn save_apk(&self, path: &str, apk: &[u8]) {
+        if let Err(error) = fs::write(self.apk_file(path), apk) {
+            log::warn!("could not keep the demo handset's {path}: {error}");
+        }
+    }
+
+    /// Each build of an app replaces the last: `/data/app/RANDOM/PACKAGE-RANDOM/NAME`.
+    fn apk_file(&self, path: &str) -> PathBuf {
+        let mut parts = path.rsplit('/');
+        let (name, folder) = (
+            parts.next().unwrap_or_default(),
+            parts.next().unwrap_or_default(),
+        );
+        let package = folder.split('-').next().unwrap_or_default();
+        self.path.with_extension(format!("{package}.{name}"))
     }
 
     /// Stands in for every `flock` on the handset.
@@ -83,14 +108,14 @@ impl Store {
             .open(path)
     }
 
-    fn load(&self) -> Option<State> {
+    fn load(&self) -> Option<(u32, State)> {
         let Saved::<State> {
             version,
             at,
             mut state,
         } = serde_json::from_slice(&fs::read(&self.path).ok()?).ok()?;
         state.advance(at.elapsed().unwrap_or_default());
-        (version == VERSION).then_some(state)
+        (1..=VERSION).contains(&version).then_some((version, state))
     }
 
     fn save(&self, state: &State) -> io::Result<()> {

@@ -3,14 +3,21 @@
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import type { Snippet } from "svelte";
   import { api } from "../../api";
-  import { Button, Card, Choice, Field, ProblemNotice, Waiting } from "../../components";
+  import { USED_ML } from "../../parts/looks";
+  import { Badge, Button, Card, Choice, Field, ProblemNotice, Waiting } from "../../components";
   import { Task } from "../../lib/task.svelte";
   import { matches } from "../../lib/words";
   import { install } from "../../state/install.svelte";
   import { live, type Online } from "../../state/live.svelte";
   import { typedApp } from "./typedApp";
 
-  let { handset, children }: { handset: Online; children: Snippet } = $props();
+  interface Props {
+    handset: Online;
+    oninspect: () => unknown;
+    children: Snippet;
+  }
+
+  let { handset, oninspect, children }: Props = $props();
 
   let search = $state("");
   const task = new Task({ inline: true });
@@ -36,8 +43,8 @@
   }
 
   async function pickApk() {
-    const apk = await api.pickApk();
-    if (apk) await install.run(handset.id, apk);
+    const paths = await api.pickApks();
+    if (paths.length) await install.run(handset.id, paths);
   }
 </script>
 
@@ -49,7 +56,11 @@
       title="List the apps again"
       onclick={() => api.reloadApps(handset.id)}
     />
-    <Button icon={PackagePlus} title="Or drop one on this window" onclick={pickApk}>
+    <Button variant="quiet" onclick={oninspect}>Inspect an APK…</Button><Button
+      icon={PackagePlus}
+      title="Or drop one, or its folder, on this window"
+      onclick={pickApk}
+    >
       Install an APK…
     </Button>
   {/snippet}
@@ -77,7 +88,11 @@
           title={listed?.includes(name) === false ? `${name} (typed, not in the list)` : name}
           chosen={name === chosen}
           onchoose={() => choose(name)}
-        />
+        >
+          {#if handset.workload.apps?.some((app) => app.package === name && app.has_used_ml)}<Badge
+              look={USED_ML}
+            />{/if}
+        </Choice>
       {/each}
     </div>
   {/if}

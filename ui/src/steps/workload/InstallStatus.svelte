@@ -1,49 +1,85 @@
 <script lang="ts">
   import { api } from "../../api";
-  import { Card, ConfirmButton, Notice, ProblemNotice, Sentence } from "../../components";
+  import {
+    Button,
+    Card,
+    ConfirmButton,
+    Notice,
+    ProblemNotice,
+    Sentence,
+    Waiting,
+  } from "../../components";
+  import { messages } from "../../lib/messages.svelte";
+  import Transfer from "../../parts/Transfer.svelte";
   import { install } from "../../state/install.svelte";
   import type { Online } from "../../state/live.svelte";
 
   let { handset }: { handset: Online } = $props();
 
-  const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
+  const last = $derived(
+    install.last?.id === handset.id && install.last.app === handset.capture.package
+      ? install.last
+      : null,
+  );
 
-  async function replace(obstacle: string, apk: string) {
+  async function replace(obstacle: string, paths: string[]) {
     await api.uninstallApp(handset.id, obstacle);
-    void install.run(handset.id, apk);
+    void install.run(handset.id, paths, true);
+  }
+
+  async function copyData(app: string, obbs: string[]) {
+    await api.pushObbs(handset.id, app, obbs);
+    install.last = null;
+    messages.succeed("The game’s data is copied.");
   }
 </script>
 
 {#if handset.busy?.kind === "installing"}
-  {const { sent, total } = $derived(handset.busy.progress ?? { sent: 0, total: 1 })}
+  {const { progress } = $derived(handset.busy)}
   <Card title="Installing">
-    <progress aria-label="Sent to the handset" value={sent} max={total}></progress>
-    <p class="muted small">
-      {#if sent < total}
-        Sent {megabytes(sent)} of {megabytes(total)} MB.
-      {:else}
-        Android is installing it. Look at the handset: it may ask you to agree.
-      {/if}
-    </p>
+    {#if progress && progress.done === progress.total}
+      <Waiting>Android is installing it. Look at the handset: it may ask you to agree.</Waiting>
+    {:else}
+      <Transfer doing="Sending" {progress} oncancel={() => api.cancelInstall(handset.id)} />
+    {/if}
   </Card>
-{:else if install.last?.id === handset.id && install.last.app === handset.capture.package}
-  {const { apk, report } = $derived(install.last)}
-  <Notice tone={report.installed ? "good" : "bad"} title={report.finding}>
+{:else if last?.outcome.kind === "objection"}
+  {const { paths } = $derived(last)}
+  {const { finding, remedy } = $derived(last.outcome.value)}
+  <Notice tone="caution" title="Not installed: {finding}">
+    {#if remedy}<p><Sentence text={remedy} /></p>{/if}
+    <div class="row">
+      <Button onclick={() => install.run(handset.id, paths, true)}>Install it anyway</Button>
+    </div>
+  </Notice>
+{:else if last?.outcome.kind === "tried"}
+  {const { paths } = $derived(last)}
+  {const report = $derived(last.outcome.value)}
+  <Notice
+    tone={report.installed ? (report.notes.length ? "caution" : "good") : "bad"}
+    title={report.finding}
+  >
     {#if report.remedy}<p><Sentence text={report.remedy} /></p>{/if}
+    {#if report.obbs.length}<p>Its data is copied too: {report.obbs.join(", ")}.</p>{/if}
+    {#each report.notes as note, index (index)}<p><Sentence text={note} /></p>{/each}
     {#if report.obstacle}
       {const obstacle = $derived(report.obstacle)}
       <div class="row">
         <ConfirmButton
           label="Uninstall and try again"
           question="Uninstall {obstacle}?"
-          onconfirm={() => replace(obstacle, apk)}
+          onconfirm={() => replace(obstacle, paths)}
         >
           <p>This deletes the app and all its data on {handset.name}. It can’t be undone.</p>
         </ConfirmButton>
       </div>
+    {:else if report.package && report.obbs_beside.length}
+      {const app = $derived(report.package)}
+      <div class="row">
+        <Button onclick={() => copyData(app, report.obbs_beside)}>Copy the data</Button>
+      </div>
     {/if}
   </Notice>
-  {#each report.notes as note, index (index)}<Notice tone="caution" title={note} />{/each}
-{:else}
+{:else if install.task.problem?.kind !== "cancelled"}
   <ProblemNotice problem={install.task.problem} />
 {/if}

@@ -4,6 +4,7 @@
   import { api } from "../../api";
   import { Button, Card, Choice, Disclosure } from "../../components";
   import DebuggableBuild from "../../guides/DebuggableBuild.svelte";
+  import Findings from "../../parts/Findings.svelte";
   import Checks from "../../parts/Checks.svelte";
   import { live, type Online } from "../../state/live.svelte";
   import AppPicker from "./AppPicker.svelte";
@@ -11,17 +12,22 @@
   import Launch from "./Launch.svelte";
   import Overrides from "./Overrides.svelte";
 
-  let { handset }: { handset: Online } = $props();
+  let { handset, oninspect }: { handset: Online; oninspect: () => unknown } = $props();
 
-  const { apps, launchers, activity } = $derived(handset.workload);
+  const { apps, launchers, activity, build } = $derived(handset.workload);
   const app = $derived(live.snapshot.preferences.package);
 
+  const isBlocked = $derived(
+    live.snapshot.steps.some(
+      ({ step, cards }) => step === "workload" && cards.some(({ status }) => status === "fail"),
+    ),
+  );
   const startsOpen = () => untrack(() => !!(live.refused("activity") ?? live.refused("user")));
 </script>
 
 <InstallStatus {handset} />
 
-<AppPicker {handset}>
+<AppPicker {handset} {oninspect}>
   {#key app}
     <Disclosure title="Another activity, or a work profile" quiet open={startsOpen()}>
       <Overrides />
@@ -29,7 +35,10 @@
   {/key}
 </AppPicker>
 
-{#snippet build()}<DebuggableBuild />{/snippet}
+{#snippet recipe()}<DebuggableBuild />{/snippet}
+{#snippet optimise()}<Disclosure title="How to build it" quiet>
+    <DebuggableBuild />
+  </Disclosure>{/snippet}
 {#snippet chooser()}
   {#if launchers.some((launcher) => launcher !== activity)}
     <div class="stack tight" role="radiogroup" aria-label="Launch activity">
@@ -51,10 +60,25 @@
   {/if}
 {/snippet}
 
-<Checks guides={{ "app.not-debuggable": build }} extras={{ activity: chooser }} />
+<!-- Above what fills in by itself, so that its button stays under the pointer. -->
+{#if activity && !isBlocked}<Launch {handset} />{/if}
+<Checks guides={{ "app.not-debuggable": recipe }} extras={{ activity: chooser }} />
 
 {#if apps?.length === 0 && !app}
   <Card title="How to make a debuggable build"><DebuggableBuild /></Card>
 {/if}
 
-{#if activity}<Launch {handset} />{/if}
+{#if build}
+  <Card title="The build">
+    <Findings
+      view={build}
+      details="All about this build"
+      extras={{ "optimised.no": optimise }}
+      reading={{
+        doing: "Reading its libraries",
+        cancel: () => api.cancelInspection(handset.id),
+        again: () => api.inspectAgain(handset.id),
+      }}
+    />
+  </Card>
+{/if}

@@ -1,10 +1,7 @@
-//! `nxready apps`, `launch` and `install`.
-
-use std::path::PathBuf;
+//! `nxready apps` and `launch`.
 
 use nxready_core::{
     Action, Exit, Result,
-    checks::Status,
     workflow::{App, LaunchReport},
 };
 use serde::Serialize;
@@ -13,7 +10,7 @@ use super::app::AppArgs;
 use crate::{
     context::Context,
     draw,
-    output::{Page, Progress, waiting},
+    output::{Page, waiting},
 };
 
 #[derive(Debug, clap::Args)]
@@ -27,15 +24,13 @@ pub struct ListArgs {
 pub struct LaunchArgs {
     #[command(flatten)]
     app: AppArgs,
+    /// First drop Android's GPU usage statistics, of every app, so that `inspect` sees this launch alone
+    #[arg(long)]
+    clear_gpu_record: bool,
+
     /// Arguments for `am start`, such as: --es scene harbour
     #[arg(last = true)]
     arguments: Vec<String>,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct InstallArgs {
-    /// The .apk file. Nothing is ever uninstalled
-    apk: PathBuf,
 }
 
 pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
@@ -58,7 +53,11 @@ pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
             0 | 1 => String::new(),
             count => format!(" (one of {count})"),
         };
-        [app.package.to_string(), activity + &others]
+        [
+            app.package.to_string(),
+            activity + &others,
+            if app.has_used_ml { "has used it" } else { "-" }.into(),
+        ]
     };
     context.output.result(&Apps { apps }, |page| {
         match apps.is_empty() {
@@ -67,7 +66,7 @@ pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
                  Development Build, or Unreal with For Distribution off) and install it with `{}`.",
                 page.command(Action::Install)
             )),
-            false => page.table(["PACKAGE", "LAUNCH ACTIVITY"], apps.iter().map(cells)),
+            false => page.table(["PACKAGE", "LAUNCH ACTIVITY", "ML FOR VULKAN"], apps.iter().map(cells)),
         };
     });
     Ok(Exit::Done)
@@ -76,6 +75,9 @@ pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
 pub async fn launch(args: LaunchArgs, context: &Context<'_>) -> Result<Exit> {
     let target = args.app.required_target()?;
     let handset = context.handset().await?;
+    if args.clear_gpu_record {
+        context.engine.clear_gpu_record(&handset).await?;
+    }
     let report = waiting(
         "Launching",
         context.engine.launch(&handset, &target, &args.arguments),
@@ -96,28 +98,4 @@ pub fn draw_launch(page: &mut Page, report: &LaunchReport) {
         report.remedy.clone(),
     );
     page.verbatim(report.crash_log.as_deref().unwrap_or_default());
-}
-
-pub async fn install(args: InstallArgs, context: &Context<'_>) -> Result<Exit> {
-    let handset = context.handset().await?;
-    let progress = Progress::of_bytes("Installing");
-    let report = context
-        .engine
-        .install(&handset, &args.apk, move |at| {
-            progress.set(at.sent, at.total)
-        })
-        .await?;
-    context.output.result(&report, |page| {
-        draw::outcome(
-            page,
-            report.installed,
-            "Install",
-            &report.finding,
-            report.remedy.clone().map(Into::into),
-        );
-        for note in &report.notes {
-            page.item(Status::Warn, "Note", note);
-        }
-    });
-    Ok(report.exit())
 }

@@ -2,10 +2,14 @@
 
 mod app;
 mod apps;
+mod capture;
 mod changes;
 mod check;
 mod devices;
 mod explain;
+mod findings;
+mod inspect;
+mod install;
 mod manual;
 mod monitor;
 mod prepare;
@@ -13,6 +17,7 @@ mod rehearse;
 mod reports;
 mod request;
 mod statistics;
+mod verify;
 mod wireless;
 
 use std::ffi::OsString;
@@ -27,6 +32,7 @@ const AFTER_HELP: &str = "\
 A first session:
   nxready check -p com.example.game      see what the handset lacks; changes nothing
   nxready prepare -p com.example.game    switch on what Streamline needs
+  nxready verify Capture.apc             after capturing in Streamline: did the NX run?
   nxready restore                        put everything back
 
 No handset at hand? Add --demo.
@@ -76,8 +82,14 @@ pub enum Command {
     Explain(explain::Args),
     /// Restart an app, and show its crash log if it dies
     Launch(apps::LaunchArgs),
-    /// Install an APK, keeping the app's data
-    Install(apps::InstallArgs),
+    /// Install a build and its OBB files, keeping the app's data
+    Install(install::Args),
+    /// Say whether a build can use the NX, and whether the running app has switched it on; changes nothing
+    Inspect(inspect::Args),
+    /// Say what Streamline is recording now, and what the capture will lack; changes nothing
+    Capture(capture::Args),
+    /// Say whether a finished capture holds NX work, and if not, why; needs no handset
+    Verify(verify::Args),
     /// Pair with a handset for wireless debugging
     Pair(wireless::PairArgs),
     /// Connect to a paired handset over Wi-Fi
@@ -107,6 +119,8 @@ impl Command {
         match self {
             Self::Devices(_) | Self::Apps(_) | Self::Check(_) => true,
             Self::Explain(_) | Self::Completions(_) | Self::ManPages(_) => true,
+            Self::Capture(_) | Self::Verify(_) => true,
+            Self::Inspect(_) => false,
             Self::Prepare(args) => args.dry_run,
             Self::Restore(args) => args.dry_run,
             Self::Statistics(args) => args.mode.is_none(),
@@ -139,7 +153,10 @@ pub async fn run(cli: Cli, output: &Output) -> Result<Exit> {
         Command::ManPages(args) => manual::man_pages(&args, output),
         Command::Explain(args) => explain::run(args, output),
         Command::Launch(args) => apps::launch(args, &context()?).await,
-        Command::Install(args) => apps::install(args, &context()?).await,
+        Command::Install(args) => Box::pin(install::run(args, &context()?)).await,
+        Command::Inspect(args) => Box::pin(inspect::run(args, output, context)).await,
+        Command::Capture(args) => Box::pin(capture::run(args, &context()?)).await,
+        Command::Verify(args) => verify::run(args, &cli.global, output).await,
         Command::Pair(args) => wireless::pair(args, &context()?).await,
         Command::Rehearse(args) => rehearse::run(args, &context()?).await,
         Command::Monitor(args) => monitor::run(args, &context()?).await,

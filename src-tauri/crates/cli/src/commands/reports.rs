@@ -1,6 +1,6 @@
 //! `--html` and `--junit`, and `nxready bundle`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use nxready_core::{
     Exit, Result, bundle,
@@ -27,17 +27,31 @@ pub struct ReportFiles {
 impl ReportFiles {
     /// Finds a plainly wrong path before any handset is touched.
     pub fn check(&self) -> Result<()> {
-        let mut paths = self.html.iter().chain(&self.junit);
-        paths.try_for_each(|path| check_destination(path))
+        self.paths().into_iter().try_for_each(check_destination)
+    }
+
+    pub fn save(&self, report: &Report, allow_preparable: bool) -> Result<()> {
+        self.save_with(allow_preparable, |format, path| report.save(format, path))
     }
 
     /// One that fails doesn't stop the other.
-    pub fn save(&self, report: &Report, allow_preparable: bool) -> Result<()> {
+    pub fn save_with(
+        &self,
+        allow_preparable: bool,
+        write: impl Fn(Format, &Path) -> Result<()>,
+    ) -> Result<()> {
         let save = |path: &Option<PathBuf>, format| {
-            path.as_ref()
-                .map_or(Ok(()), |path| report.save(format, path))
+            path.as_ref().map_or(Ok(()), |path| write(format, path))
         };
         save(&self.html, Format::Html).and(save(&self.junit, Format::Junit { allow_preparable }))
+    }
+
+    pub fn paths(&self) -> Vec<&Path> {
+        self.html
+            .iter()
+            .chain(&self.junit)
+            .map(PathBuf::as_path)
+            .collect()
     }
 }
 
@@ -48,6 +62,10 @@ pub struct BundleArgs {
     /// Keep serial numbers, addresses, and the names of people, computers and other apps
     #[arg(long)]
     no_redact: bool,
+
+    /// Add a capture's XML files and NX Ready's summary of it, but never its data
+    #[arg(long, value_name = "CAPTURE")]
+    capture: Option<PathBuf>,
     #[command(flatten)]
     request: RequestArgs,
 }
@@ -57,6 +75,7 @@ pub async fn bundle(args: BundleArgs, context: &Context<'_>) -> Result<Exit> {
     let options = bundle::Options {
         handset: context.serial.as_deref(),
         chosen: None,
+        capture: args.capture.as_deref(),
         redact,
     };
     let files = waiting(

@@ -13,12 +13,18 @@ use crate::{args::parsed, context::Context};
 pub struct RequestArgs {
     #[command(flatten)]
     app: AppArgs,
-    /// What you want to capture [default: nx]
-    #[arg(long = "for", value_name = "GOAL", ignore_case = true, value_parser = parsed::<Goal>(Goal::ALL.map(Goal::name)))]
-    goal: Option<Goal>,
+    #[command(flatten)]
+    goal: GoalArg,
     /// Your team's requirements, in TOML: goal, app, minimum versions and a roster of handsets
     #[arg(long, value_name = "FILE")]
     require: Option<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct GoalArg {
+    /// What you want to capture [default: nx]
+    #[arg(long = "for", value_name = "GOAL", ignore_case = true, value_parser = parsed::<Goal>(Goal::ALL.map(Goal::name)))]
+    pub goal: Option<Goal>,
 }
 
 impl RequestArgs {
@@ -42,7 +48,7 @@ impl RequestArgs {
                 .or(was.activity.as_ref().map(ToString::to_string));
             app.user = app.user.or(was.user);
         }
-        let goal = self.goal.or_else(|| file.as_ref()?.goal);
+        let goal = self.goal.goal.or_else(|| file.as_ref()?.goal);
         let team = file.or_else(|| recorded?.team().cloned());
         let request = Request::new(goal.or(recorded.map(|it| it.goal)), app.target()?, team)?;
         Ok(Request {
@@ -53,7 +59,7 @@ impl RequestArgs {
 
     /// Each option that was given, with its value.
     pub fn as_given(&self) -> Vec<(&'static str, String)> {
-        let goal = self.goal.map(|goal| ("--for", goal.name().into()));
+        let goal = self.goal.goal.map(|goal| ("--for", goal.name().into()));
         let file = self
             .require
             .as_ref()

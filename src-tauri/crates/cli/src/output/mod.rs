@@ -17,7 +17,7 @@ use terminal_size::{Width, terminal_size_of};
 
 pub use logger::start_logging;
 pub use page::{Hints, Mark, Page};
-pub use progress::{Progress, waiting};
+pub use progress::{Progress, following, waiting};
 
 /// Longer lines are hard to read, however wide the window is.
 const MAX_WIDTH: usize = 100;

@@ -169,16 +169,41 @@ impl Page {
         header: [&str; N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> &mut Self {
-        let rows = rows.into_iter().map(|row| row.map(|cell| harmless(&cell)));
-        let rows: Vec<_> = [header.map(String::from)].into_iter().chain(rows).collect();
-        let width_of = |column: usize| rows.iter().map(|row| display_width(&row[column])).max();
-        let widths: [usize; N] = std::array::from_fn(|column| width_of(column).unwrap_or(0));
+        self.columns(
+            [header.map(String::from)]
+                .into_iter()
+                .chain(rows)
+                .map(Vec::from),
+            true,
+        )
+    }
+
+    pub fn columns(
+        &mut self,
+        rows: impl IntoIterator<Item = Vec<String>>,
+        has_header: bool,
+    ) -> &mut Self {
+        let rows: Vec<Vec<_>> = rows
+            .into_iter()
+            .map(|row| row.iter().map(|cell| harmless(cell)).collect())
+            .collect();
+        let width_of = |column: usize| {
+            rows.iter()
+                .flat_map(|row| row.get(column))
+                .map(|cell| display_width(cell))
+                .max()
+        };
+        let widths: Vec<usize> = (0..).map_while(width_of).collect();
         for (index, row) in rows.iter().enumerate() {
             let pad = |(cell, width): (&String, usize)| {
                 cell.clone() + &" ".repeat(width + 2 - display_width(cell))
             };
-            let line: String = row.iter().zip(widths).map(pad).collect();
-            let style = if index == 0 { BOLD } else { Style::new() };
+            let line: String = row.iter().zip(widths.iter().copied()).map(pad).collect();
+            let style = if index == 0 && has_header {
+                BOLD
+            } else {
+                Style::new()
+            };
             let _ = writeln!(self.text, "{style}{}{style:#}", line.trim_end());
         }
         self

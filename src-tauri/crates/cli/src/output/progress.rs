@@ -3,6 +3,10 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use nxready_core::workflow::Watch;
+use tokio_util::sync::CancellationToken;
+
+use crate::signals::Signals;
 
 pub struct Progress(ProgressBar);
 
@@ -45,14 +49,33 @@ impl Progress {
         self.0.inc(1);
     }
 
-    pub fn set(&self, done: u64, total: u64) {
-        self.0.set_length(total);
-        self.0.set_position(done);
+    /// For the engine to move this bar by.
+    pub fn watch(&self, cancel: CancellationToken) -> Watch {
+        let bar = self.0.clone();
+        Watch::new(cancel, move |at| {
+            bar.set_length(at.total);
+            bar.set_position(at.done);
+        })
     }
 
     /// Takes the line away while `print` prints.
     pub fn make_way(&self, print: impl FnOnce()) {
         self.0.suspend(print);
+    }
+}
+
+/// Shows a bar for as long as `work` takes. Ctrl-C cancels it, and lets it tidy up.
+pub async fn following<T>(
+    verb: &'static str,
+    work: impl AsyncFnOnce(&Progress, Watch) -> nxready_core::Result<T>,
+) -> nxready_core::Result<T> {
+    let progress = Progress::of_bytes(verb);
+    let (result, signal) =
+        Signals::cancelling(async |cancel| work(&progress, progress.watch(cancel)).await).await?;
+    drop(progress);
+    match signal {
+        Some(signal) => std::process::exit(signal.exit().code()),
+        None => result,
     }
 }
 

@@ -1,4 +1,4 @@
-//! Streaming an APK to the package manager, and removing an app.
+//! Streaming APKs to the package manager, copying an app's OBB files, and removing an app.
 
 use std::time::Duration;
 
@@ -28,19 +28,123 @@ pub async fn install(
     size: u64,
     on_progress: impl FnMut(u64),
 ) -> Result<Outcome> {
-    let line = format!("cmd package install -r -t -S {size}");
+    parse(
+        &stream(
+            device,
+            &format!("cmd package install -r -t -S {size}"),
+            apk,
+            size,
+            on_progress,
+        )
+        .await?,
+    )
+}
+
+/// An install of several APKs, which Android takes all together or not at all.
+pub struct Session<'a> {
+    device: &'a Device,
+    id: u32,
+}
+
+impl<'a> Session<'a> {
+    pub async fn create(device: &'a Device, total_bytes: u64) -> Result<Result<Self, Failure>> {
+        let reply = device
+            .run(&[
+                "cmd",
+                "package",
+                "install-create",
+                "-r",
+                "-t",
+                "-S",
+                &total_bytes.to_string(),
+            ])
+            .await?;
+        let id = reply.all_lines().find_map(|line| {
+            line.strip_prefix("Success")?
+                .split(['[', ']'])
+                .nth(1)?
+                .parse()
+                .ok()
+        });
+        match id {
+            Some(id) => Ok(Ok(Self { device, id })),
+            None => failure(&reply).map(Err),
+        }
+    }
+
+    /// Android names each split by its manifest, so `number` need only be its own.
+    pub async fn write(
+        &self,
+        number: usize,
+        apk: impl AsyncRead + Unpin,
+        size: u64,
+        on_progress: impl FnMut(u64),
+    ) -> Result<Result<(), Failure>> {
+        let line = format!(
+            "cmd package install-write -S {size} {} {number}.apk -",
+            self.id
+        );
+        let reply = stream(self.device, &line, apk, size, on_progress).await?;
+        match reply.all_lines().any(|line| line.starts_with("Success")) {
+            true => Ok(Ok(())),
+            false => failure(&reply).map(Err),
+        }
+    }
+
+    pub async fn commit(&self) -> Result<Outcome> {
+        let (line, limit) = (
+            format!("cmd package install-commit {}", self.id),
+            FINISH_LIMIT.max(self.device.timeout()),
+        );
+        parse(&self.device.run_line(&line, limit, |_| true).await?)
+    }
+
+    /// Frees the room that it takes. Android drops a forgotten one only after days.
+    pub async fn abandon(self) {
+        self.device
+            .run(&["cmd", "package", "install-abandon", &self.id.to_string()])
+            .await
+            .ok();
+    }
+}
+
+async fn stream(
+    device: &Device,
+    line: &str,
+    apk: impl AsyncRead + Unpin,
+    size: u64,
+    on_progress: impl FnMut(u64),
+) -> Result<Reply> {
     let finish_limit = FINISH_LIMIT.max(device.timeout());
     let sent = device
         .transport()
-        .exec_with_input(&line, apk, size, finish_limit, on_progress)
+        .exec_with_input(line, apk, size, finish_limit, on_progress)
         .await;
     let output = sent.map(|stdout| Output {
         stdout,
         ..Output::default()
     });
-    device.note(Evidence::of_shell(&line, &output, |_| true));
-    let output = output.map_err(|error| Error::from_adb(&error, "the install"))?;
-    parse(&Reply::new(&line, output))
+    device.note(Evidence::of_shell(line, &output, |_| true));
+    Ok(Reply::new(
+        line,
+        output.map_err(|error| Error::from_adb(&error, "the install"))?,
+    ))
+}
+
+/// Puts an OBB file where its app looks for it.
+pub async fn push_obb(
+    device: &Device,
+    package: &PackageName,
+    name: &str,
+    obb: impl AsyncRead + Unpin,
+    on_progress: impl FnMut(u64),
+) -> Result<()> {
+    let path = format!("/sdcard/Android/obb/{package}/{name}");
+    let pushed = device
+        .transport()
+        .push_from(&path, 0o644, obb, on_progress)
+        .await;
+    pushed.map_err(|error| Error::from_adb(&error, &format!("the copy of {name}")))
 }
 
 /// Deletes the app and its data.
@@ -57,6 +161,10 @@ fn parse(reply: &Reply) -> Result<Outcome> {
             .filter_map(|line| line.strip_prefix("Warning: "));
         return Ok(Ok(warnings.map(String::from).collect()));
     }
+    failure(reply).map(Err)
+}
+
+fn failure(reply: &Reply) -> Result<Failure> {
     let (code, detail) = match reply
         .all_lines()
         .find_map(|line| line.strip_prefix("Failure ["))
@@ -74,10 +182,10 @@ fn parse(reply: &Reply) -> Result<Outcome> {
             None => return Err(reply.unreadable()),
         },
     };
-    Ok(Err(Failure {
+    Ok(Failure {
         code: code.trim().into(),
         detail: detail.trim().into(),
-    }))
+    })
 }
 
 #[cfg(test)]

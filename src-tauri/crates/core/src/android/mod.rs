@@ -6,16 +6,20 @@
 
 pub(crate) mod activities;
 pub(crate) mod debuggable;
+pub mod gatord;
 pub(crate) mod gpu;
 pub(crate) mod gpu_clock;
+pub(crate) mod gpu_stats;
 pub(crate) mod identity;
 pub mod install;
 pub(crate) mod launch;
 pub(crate) mod layers;
+pub(crate) mod loaded;
 pub(crate) mod packages;
 pub mod perfetto;
 pub(crate) mod processes;
 pub(crate) mod properties;
+pub(crate) mod ranges;
 pub(crate) mod root;
 pub(crate) mod run_as;
 pub(crate) mod screen;

@@ -75,6 +75,15 @@ pub fn parse_app(text: &str) -> Result<(PackageName, Option<Component>)> {
 pub struct Component(String);
 
 impl Component {
+    /// The whole class name: `com.acme.Main` for `com.acme/.Main`.
+    pub fn class(&self) -> String {
+        match self.as_str().split_once('/') {
+            Some((package, short)) if short.starts_with('.') => format!("{package}{short}"),
+            Some((_, class)) => class.into(),
+            None => self.to_string(),
+        }
+    }
+
     /// Takes `PKG/CLASS`, a full class name, `.Main` or `Main`.
     pub fn parse(package: &PackageName, text: &str) -> Result<Self> {
         let text = text.trim();

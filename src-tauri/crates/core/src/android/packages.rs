@@ -47,6 +47,22 @@ fn parse_installed(reply: &Reply) -> Result<Installed> {
     }
 }
 
+/// The paths of an app's APKs, which are new after every install. Empty if it is not installed.
+pub async fn apk_paths(device: &Device, name: &PackageName, user: u32) -> Result<Vec<String>> {
+    let reply = device
+        .run(&["pm", "path", "--user", &user.to_string(), name.as_str()])
+        .await?;
+    let paths = reply
+        .stdout
+        .lines()
+        .filter_map(|line| line.strip_prefix("package:"));
+    let paths: Vec<String> = paths.map(Into::into).collect();
+    match paths.is_empty() && reply.all_lines().any(|line| !line.is_empty()) {
+        true => Err(reply.unreadable()),
+        false => Ok(paths),
+    }
+}
+
 /// Every package of every user, or `None` if this handset's dump can't be used.
 pub async fn dump(device: &Device) -> Result<Option<Vec<Package>>> {
     let words = ["dumpsys", "package", "packages"];

@@ -80,13 +80,20 @@ pub async fn run(
     user: u32,
     words: &[&str],
 ) -> Result<Reply> {
-    let user_text = user.to_string();
+    let words = self::words(package, user, words);
+    device
+        .run(&words.iter().map(String::as_str).collect::<Vec<_>>())
+        .await
+}
+
+pub fn words(package: &PackageName, user: u32, command: &[&str]) -> Vec<String> {
+    let mut words = vec!["run-as".into(), package.to_string()];
     // `--user` goes after the package, and the default is the owner, not the current user.
-    let head: &[&str] = match user {
-        users::OWNER => &["run-as", package.as_str()],
-        _ => &["run-as", package.as_str(), "--user", &user_text],
-    };
-    device.run(&[head, words].concat()).await
+    if user != users::OWNER {
+        words.extend(["--user".into(), user.to_string()]);
+    }
+    words.extend(command.iter().map(ToString::to_string));
+    words
 }
 
 fn parse(reply: &Reply, package: &PackageName) -> Result<RunAs> {

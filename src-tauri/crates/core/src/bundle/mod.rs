@@ -1,5 +1,6 @@
 //! The support bundle: a fresh report, its transcript, the log and the replies, in one zip file.
 
+mod capture;
 mod censor;
 mod log;
 mod redact;
@@ -13,7 +14,7 @@ use std::{
 use futures_util::future::join_all;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use self::redact::Redactor;
+use self::{capture::SharedCapture, redact::Redactor};
 use crate::{
     Error, Remedy, Result,
     checks::Request,
@@ -30,6 +31,8 @@ pub struct Options<'a> {
     pub handset: Option<&'a str>,
     /// adb's serial for the handset on screen, on which a replay then opens.
     pub chosen: Option<&'a str>,
+    /// A capture whose XML files and summary go in. Its data never does.
+    pub capture: Option<&'a Path>,
     /// Whether to replace serial numbers, addresses, and the names of people, computers and other apps.
     pub redact: bool,
 }
@@ -45,17 +48,28 @@ pub async fn write(
 ) -> Result<Vec<&'static str>> {
     engine.refuse_in_replay()?;
     host::check_destination(path)?;
+    let capture = match options.capture {
+        Some(path) => Some(SharedCapture::read(path, request.goal).await?),
+        None => None,
+    };
     let (report, mut recording) = Box::pin(record(engine, request, options)).await?;
     let log = log::read(&engine.data().logs());
-    let redactor = options
+    let mut redactor = options
         .redact
         .then(|| censor::redactor_for(engine, &report, &recording, &log));
     if let Some(redactor) = &redactor {
         censor::recording(redactor, &mut recording);
     }
-    let files = files(&report, &log, &recording, redactor.as_ref())?;
+    let mut files = Vec::from(files(&report, &log, &recording, redactor.as_ref())?);
+    files.extend(
+        capture
+            .map(|it| it.files(redactor.as_mut()))
+            .transpose()?
+            .into_iter()
+            .flatten(),
+    );
     host::save(path, &zip(&files).map_err(not_rendered)?)?;
-    Ok(files.map(|(name, _)| name).into())
+    Ok(files.into_iter().map(|(name, _)| name).collect())
 }
 
 async fn record(
@@ -77,6 +91,13 @@ async fn record(
     // A replay must meet the very replies on which the report rests.
     tap.settle();
     join_all(handsets.iter().map(|it| engine.survey(it, request))).await;
+    for (report, handset) in reports
+        .iter_mut()
+        .zip(&handsets)
+        .filter(|(_, it)| it.known_identity().is_some())
+    {
+        report.inspection = Box::pin(engine.inspect_if_known(handset, request)).await;
+    }
     tap.settle();
 
     match options.handset {

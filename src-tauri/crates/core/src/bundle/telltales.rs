@@ -21,10 +21,12 @@ pub static SERIALS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
 });
 
 /// Each has three groups: what comes before, the name, and what follows.
-pub static NAMES: LazyLock<[(Kind, Regex); 8]> = LazyLock::new(|| {
+pub static NAMES: LazyLock<[(Kind, Regex); 9]> = LazyLock::new(|| {
     [
         (Kind::User, r"(/home/|/Users/|\\Users\\)([^/\\\n]+)([/\\])"),
         (Kind::Computer, r"\b(tcp:)([A-Za-z][\w.-]*)(:)\d"),
+        // A capture names its handset by the host name.
+        (Kind::Computer, r#"(<target [^>]*\bname=")([^"\n]+)(")"#),
         // A journal, even a damaged one.
         (Kind::User, r#"("user": ")([^"\n]+)("?)"#),
         (Kind::Computer, r#"("computer": ")([^"\n]+)("?)"#),
@@ -46,8 +48,10 @@ pub static ANDROID_USER: LazyLock<Regex> =
     LazyLock::new(|| compile(r"UserInfo\{(\d+):([^\n]+):[[:xdigit:]]+\}"));
 
 /// Each has one group, in which every dotted name is an app's, installed or not.
-pub static APPS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+pub static APPS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
     [
+        r#"\bpackage_name="([\w.]+)"#,
+        r"\bappPackageName = ([\w.]+)",
         r"(?m)(?:^|-> )package:(?:[^\n]*=)?([\w.]+)",
         r"\bPackage \[([\w.]+)\]",
         r#"gpu_debug(?:_layer)?_app(?: is | -> | )['"]?([\w.:]+)"#,

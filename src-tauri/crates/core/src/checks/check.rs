@@ -5,7 +5,7 @@ use serde::Serialize;
 use specta::Type;
 use strum::{Display, EnumIter};
 
-use super::{CheckId, Finding};
+use super::{CheckId, Finding, common};
 use crate::{Error, ErrorKind, Exit, Remedy, Suggestion, android::Evidence};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type, JsonSchema)]
@@ -90,6 +90,11 @@ impl Check {
             .filter(|check| check.status > Status::Pass)
     }
 
+    /// How a command that judges with these ends.
+    pub fn exit(checks: &[Self]) -> Exit {
+        Verdict::of(checks).exit()
+    }
+
     /// Stops work that can't go on past a failed check.
     pub fn require(&self) -> Result<(), Error> {
         match self.status {
@@ -108,6 +113,17 @@ impl Check {
 
     pub fn is(&self, finding: Finding) -> bool {
         self.code == finding.code()
+    }
+
+    /// False if the goal, or how far things have got, leaves it with nothing to say.
+    pub fn is_needed(&self) -> bool {
+        [
+            common::NOT_NEEDED,
+            common::NOT_RECORDING,
+            common::NO_CAPTURE,
+        ]
+        .iter()
+        .all(|it| !self.is(it.of(self.id)))
     }
 
     pub fn advising(self, remedy: impl Into<Remedy>) -> Self {

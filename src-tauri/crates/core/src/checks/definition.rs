@@ -10,6 +10,8 @@ use strum::EnumIter;
 use super::{Check, CheckId, Facts, Finding, Request, Status, Topic, adb::Adb};
 use crate::{
     Action,
+    build::Build,
+    capture::Summary,
     host::{HostSystem, StreamlineInstall},
     mali::Goal,
 };
@@ -25,6 +27,7 @@ pub enum Step {
     Workload,
     Statistics,
     Capture,
+    Verify,
     Restore,
 }
 
@@ -50,17 +53,31 @@ pub struct Definition {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Needs {
     Nothing,
-    /// Without one it is skipped.
+    /// Without one it is skipped. For a build, it must be installed.
     App,
     /// Without them it is left out.
     Requirements,
+    /// While Streamline records nothing, it is skipped.
+    Recording,
 }
 
 /// Gives `None` while a fact has not been read.
 pub enum Judge {
     /// Never changes a verdict: QA's computers often lack Streamline.
     Computer(fn(&Computer, Goal) -> Option<Check>),
+    /// The only kind that `check` and `prepare` run.
     Handset(fn(Case) -> Option<Check>),
+    Build(fn(Inspected) -> Option<Check>),
+    Recording(fn(Case) -> Option<Check>),
+    Capture(fn(&Summary) -> Check),
+}
+
+/// A build, and the handset if it is installed on one.
+#[derive(Clone, Copy)]
+pub struct Inspected<'a> {
+    /// `None` until it has been read, and if it can't be.
+    pub build: Option<&'a Build>,
+    pub handset: Option<&'a Facts>,
 }
 
 /// One handset, and what is asked of it.

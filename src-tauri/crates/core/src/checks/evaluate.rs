@@ -1,10 +1,13 @@
 //! Running the checks that a request calls for.
 
 use super::{
-    Case, Check, CheckId, Computer, Facts, Judge, Kind, Needs, Request, Status, Topic, Verdict,
-    common,
+    Case, Check, CheckId, Computer, Facts, Inspected, Judge, Kind, Needs, Request, Status, Step,
+    Topic, Verdict, common, recording,
 };
-use crate::mali::Goal;
+use crate::{
+    capture::{Condition, Summary},
+    mali::Goal,
+};
 
 /// Checks in the wizard's order.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -51,6 +54,48 @@ impl Evaluation {
         evaluation
     }
 
+    pub fn of_build(inspected: Inspected, goal: Goal) -> Self {
+        let mut evaluation = Self::default();
+        for &id in CheckId::ALL {
+            if let Judge::Build(judge) = id.definition().judge
+                && (id.definition().needs != Needs::App || inspected.handset.is_some())
+            {
+                evaluation.add(id, id.skip_for(goal).or_else(|| judge(inspected)));
+            }
+        }
+        evaluation
+    }
+
+    pub fn of_recording(case: Case) -> Self {
+        let mut evaluation = Self::default();
+        for &id in CheckId::ALL {
+            if let Judge::Recording(judge) = id.definition().judge {
+                let is_early =
+                    id.definition().needs == Needs::Recording && !recording::is_on(case.facts);
+                let skip = id
+                    .skip_for(case.request.goal)
+                    .or(is_early.then(|| common::NOT_RECORDING.of(id).found()));
+                evaluation.add(id, skip.or_else(|| judge(case)));
+            }
+        }
+        evaluation
+    }
+
+    pub fn of_capture(summary: &Summary, goal: Goal) -> Vec<Check> {
+        let judged = CheckId::ALL.iter().filter_map(|&id| {
+            let Judge::Capture(judge) = id.definition().judge else {
+                return None;
+            };
+            let is_moot = summary.condition != Condition::Finished
+                && !matches!(id, CheckId::File | CheckId::Messages);
+            let skip = id
+                .skip_for(goal)
+                .or(is_moot.then(|| common::NO_CAPTURE.of(id).found()));
+            Some(skip.unwrap_or_else(|| judge(summary)))
+        });
+        judged.collect()
+    }
+
     /// `None` while a check that is still to be read could change it.
     pub fn verdict(&self) -> Option<Verdict> {
         Some(Verdict::of(&self.checks))
@@ -82,13 +127,15 @@ impl CheckId {
     }
 
     fn skip(self, request: &Request) -> Option<Check> {
-        let definition = self.definition();
-        if !(definition.counts_for)(request.goal) {
-            let finding = format!("This is not needed for {}.", request.goal.title());
-            return Some(common::NOT_NEEDED.of(self).saying(finding));
-        }
-        (definition.needs == Needs::App && request.app.is_none())
-            .then(|| common::NO_APP.of(self).found())
+        let lacks_app = self.definition().needs == Needs::App && request.app.is_none();
+        self.skip_for(request.goal)
+            .or(lacks_app.then(|| common::NO_APP.of(self).found()))
+    }
+
+    fn skip_for(self, goal: Goal) -> Option<Check> {
+        let finding = || format!("This is not needed for {}.", goal.title());
+        (!(self.definition().counts_for)(goal))
+            .then(|| common::NOT_NEEDED.of(self).saying(finding()))
     }
 }
 
@@ -106,6 +153,20 @@ pub fn topics_for(request: &Request) -> Vec<Topic> {
     topics.sort_by_key(|topic| (topic.0.kind() != Kind::Fixed, *topic));
     topics.dedup();
     topics
+}
+
+/// What a step's checks of the build or the recording read, as things stand.
+pub fn topics_of(step: Step, request: &Request, facts: &Facts) -> Vec<Topic> {
+    let due = CheckId::ALL.iter().map(|id| id.definition()).filter(|it| {
+        let is_due = match it.judge {
+            Judge::Build(_) => request.app.is_some(),
+            Judge::Recording(_) => it.needs != Needs::Recording || recording::is_on(facts),
+            _ => false,
+        };
+        is_due && it.step == step && (it.counts_for)(request.goal)
+    });
+    let topics: std::collections::BTreeSet<Topic> = due.flat_map(|it| it.reads).copied().collect();
+    topics.into_iter().collect()
 }
 
 /// Whether the handset is blocked by more than a refusal, which may always be tried again.

@@ -60,6 +60,8 @@ pub struct Facts {
     pub are_settings_writable: bool,
     /// What the handset has refused since it started. Each stands in for its check until that is met.
     pub failed_fixes: BTreeMap<CheckId, Check>,
+    /// When NX Ready set the statistics mode that is in force.
+    pub mode_set_at: Option<jiff::Timestamp>,
     pub(crate) readings: BTreeMap<Topic, Fact>,
 }
 

@@ -12,15 +12,17 @@ mod facts;
 mod finding;
 mod graphics;
 mod request;
+pub(crate) mod running;
+pub(crate) mod session;
 #[cfg(test)]
 mod tests;
 
 pub use check::{Check, Status, Verdict};
-pub use definition::{Case, Computer, Step};
+pub use definition::{Case, Computer, Inspected, Step};
 pub(crate) use definition::{Definition, Judge, Needs};
 pub use each::*;
 pub use evaluate::Evaluation;
-pub(crate) use evaluate::{is_beyond_preparing, topics_for};
+pub(crate) use evaluate::{is_beyond_preparing, topics_for, topics_of};
 pub use facts::Facts;
 pub(crate) use facts::{Fact, Kind, Probe, QUICKLY, SLOWLY, Topic};
 pub use finding::{Finding, common};

@@ -61,7 +61,7 @@ impl Request {
     }
 
     /// The options that ask the command for the same.
-    pub(crate) fn options(&self) -> Vec<(&'static str, String)> {
+    pub fn options(&self) -> Vec<(&'static str, String)> {
         let app = self.app.as_ref();
         let options = [
             ("--for", Some(self.goal.name().into())),

@@ -6,6 +6,7 @@ use regex::{Regex, RegexBuilder};
 
 use crate::{
     android::{install::Failure, thermal},
+    capture::known_messages,
     checks::install,
     mali::{Folded, pattern},
 };
@@ -13,11 +14,6 @@ use crate::{
 /// A pattern for folded text, and its note.
 const MESSAGES: &[(&str, &str)] = &[
     // Streamline and Performance Advisor
-    (
-        r"gpu\s+frequency\s+counters?\s+(?:are\s+|is\s+)?(?:not\s+|un)available",
-        "\"GPU frequency counters not available\" is harmless and unrelated to the timeline: the \
-         handset only keeps its GPU clock from Streamline. `nxready monitor` tries other ways to read the clock.",
-    ),
     (
         r"opencl[-\s]mode",
         "The old \"OpenCL mode\" is not the OpenCL timeline. That mode needed a specially built \
@@ -133,6 +129,11 @@ const MESSAGES: &[(&str, &str)] = &[
         r"only 'shell' or 'root' users|run-as: (?:negative user id|user id too big|exec failed)",
         "run-as was called wrongly. Run it as `adb shell run-as PACKAGE id`, with any `--user N` after the package.",
     ),
+    // Arm's plugin for Unreal
+    (
+        r"nss initialization failed due to unsupported device|nss temporal upscaler failed to create context",
+        "Arm's NSS plugin could not start, so nothing runs on the NX. It needs Unreal's Vulkan RHI and a driver with ML for Vulkan: `nxready check` tells whether the handset has one.",
+    ),
     // Other tools on the handset
     (
         r"write_secure_settings",
@@ -174,6 +175,7 @@ pub fn notes(text: &Folded) -> Vec<String> {
         .filter(|(_, regex)| regex.is_match(text.as_str()));
     found
         .map(|((_, note), _)| (*note).into())
+        .chain(known_messages::found_in(text.as_str()).map(|known| known.note.into()))
         .chain(install_failure(text))
         .collect()
 }

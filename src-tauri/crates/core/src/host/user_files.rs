@@ -35,6 +35,15 @@ pub fn check_apart(outputs: &[&Path], inputs: &[&Path], data: Option<&DataFolder
         let is_it = |other: &&&Path| is_same_place(output, other);
         let clash = if let Some(input) = inputs.iter().find(is_it) {
             format!("{}, which NX Ready is reading", input.display())
+        } else if let Some(capture) = inputs.iter().find(|input| is_in_capture(output, input)) {
+            return Err(Error::bad_input(
+                format!(
+                    "{} is inside {}, and NX Ready never changes a capture.",
+                    output.display(),
+                    capture.display()
+                ),
+                "Save it somewhere else.",
+            ));
         } else if let Some(other) = outputs[..index].iter().find(is_it) {
             format!("{}, which this call also writes", other.display())
         } else if data.is_some_and(|data| is_own_file(output, data)) {
@@ -48,6 +57,10 @@ pub fn check_apart(outputs: &[&Path], inputs: &[&Path], data: Option<&DataFolder
         ));
     }
     Ok(())
+}
+
+fn is_in_capture(path: &Path, folder: &Path) -> bool {
+    folder.join("0000000000").exists() && place_of(path).starts_with(place_of(folder))
 }
 
 /// The rest of the data folder may be the user's: NXREADY_DATA_DIR can name any folder.

@@ -84,8 +84,12 @@ impl Journals {
         &self.author
     }
 
+    pub fn now(&self) -> Timestamp {
+        (self.clock)()
+    }
+
     fn stamp(&self) -> Stamp {
-        let now = (self.clock)();
+        let now = self.now();
         Stamp {
             author: self.author.clone(),
             at: Timestamp::from_second(now.as_second()).unwrap_or(now),

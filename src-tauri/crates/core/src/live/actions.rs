@@ -1,8 +1,6 @@
 //! What a click does. Each names the handset by the id that the user saw, never "the chosen one",
 //! and one that writes brings the seal of what they were shown.
 
-use std::path::Path;
-
 use tokio::sync::OwnedMutexGuard;
 
 use super::{
@@ -15,20 +13,16 @@ use super::{
 };
 use crate::{
     Action, ErrorKind, Result,
-    android::PackageName,
-    checks::{GPU, Kind, Target, Topic, activity::ACTIVITIES, screen::SCREEN},
+    checks::{GPU, Kind, Target, Topic, activity::ACTIVITIES, running::RUNNING, screen::SCREEN},
     journal::Seal,
     mali::Mode,
-    workflow::{
-        ChangesReport, Handset, InstallProgress, InstallReport, LaunchReport, RestoreOptions,
-        Wishes,
-    },
+    workflow::{ChangesReport, Handset, LaunchReport, RestoreOptions, Wishes},
 };
 
 /// A handset that is taken for one action. Polling rests until this is dropped.
 pub(super) struct Taken {
     live: Live,
-    key: Key,
+    pub key: Key,
     pub handset: Handset,
     _turn: OwnedMutexGuard<()>,
 }
@@ -60,7 +54,7 @@ impl Taken {
     }
 
     /// Of those that have been read.
-    fn subjects(&self, is_wanted: impl Fn(Kind) -> bool) -> Vec<Subject> {
+    pub fn subjects(&self, is_wanted: impl Fn(Kind) -> bool) -> Vec<Subject> {
         let state = self.live.state();
         state
             .connection(self.key)
@@ -68,7 +62,7 @@ impl Taken {
             .unwrap_or_default()
     }
 
-    async fn finish_reading<T>(self, subjects: &[Subject], result: Result<T>) -> Result<T> {
+    pub async fn finish_reading<T>(self, subjects: &[Subject], result: Result<T>) -> Result<T> {
         let error = result.as_ref().err().cloned();
         match &error {
             Some(error) if error.kind.is_out_of_reach() => {
@@ -182,6 +176,14 @@ impl Live {
         self.start_app(id, target, &arguments).await
     }
 
+    /// Drops every app's GPU usage statistics first: ask the user.
+    pub async fn clear_record_and_launch(&self, id: &str) -> Result<LaunchReport> {
+        self.engine().refuse_in_replay()?;
+        self.launch_plan()?;
+        self.engine().clear_gpu_record(&self.handset(id)?).await?;
+        self.launch(id).await
+    }
+
     pub(super) async fn start_app(
         &self,
         id: &str,
@@ -198,9 +200,14 @@ impl Live {
         {
             taken.edit(|connection| connection.known.app.launched(report.clone()));
         }
-        taken
-            .finish_reading(&[Subject::Topic(Topic(&SCREEN))], result)
-            .await
+        let mut subjects = vec![Subject::Topic(Topic(&SCREEN))];
+        subjects.extend(
+            taken
+                .subjects(|kind| kind == Kind::App)
+                .into_iter()
+                .filter(|it| *it == Subject::Topic(Topic(&RUNNING))),
+        );
+        taken.finish_reading(&subjects, result).await
     }
 
     /// The chosen app and its arguments. Fails while a field holds what can't be used.
@@ -250,47 +257,6 @@ impl Live {
         let taken = self.take(id, Task::StoppingCapture).await?;
         let result = self.engine().stop_capture(&taken.handset).await;
         taken.finish(result).await
-    }
-
-    /// The installed app becomes the chosen one.
-    pub async fn install(&self, id: &str, apk: &Path) -> Result<InstallReport> {
-        let taken = self.take(id, Task::Installing { progress: None }).await?;
-        let mut percent_shown = None;
-        let show = |progress: InstallProgress| {
-            let percent = progress.sent * 100 / progress.total;
-            if percent_shown.replace(percent) != Some(percent) {
-                taken.edit(|connection| {
-                    connection.busy = Some(Task::Installing {
-                        progress: Some(progress),
-                    })
-                });
-            }
-        };
-        let result = self.engine().install(&taken.handset, apk, show).await;
-        if let Ok(InstallReport {
-            package: Some(package),
-            ..
-        }) = &result
-        {
-            self.choose(Choice::Package(Some(package.to_string())))?;
-        }
-        self.finish_changing_apps(taken, result).await
-    }
-
-    /// Deletes the app and its data: ask the user first.
-    pub async fn uninstall(&self, id: &str, package: &PackageName) -> Result<()> {
-        let taken = self.take(id, Task::Uninstalling).await?;
-        let result = self.engine().uninstall(&taken.handset, package).await;
-        self.finish_changing_apps(taken, result).await
-    }
-
-    async fn finish_changing_apps<T>(&self, taken: Taken, result: Result<T>) -> Result<T> {
-        let of_app = taken.subjects(|kind| kind == Kind::App);
-        taken.edit(|connection| {
-            connection.forget_apps();
-            connection.forget_app();
-        });
-        taken.finish_reading(&of_app, result).await
     }
 
     /// Reads the GPU and driver again, with `vkjson` even if it once restarted this handset.

@@ -4,16 +4,25 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use nxready_adb::DeviceState;
 use tokio::{sync::Mutex, task::AbortHandle, time::Instant};
+use tokio_util::sync::CancellationToken;
 
 use super::{
     Task,
     messages::{Messages, is_about_the_app},
     schedule::Subject,
+    work::Work,
 };
 use crate::{
     Error, ErrorKind, Result,
     android::packages::Installed,
-    checks::{Case, Fact, Facts, Kind, Request, Step, Topic, statistics},
+    build::Build,
+    checks::{
+        Case, Fact, Facts, Kind, Request, Step, Topic,
+        recording::{self, GATORD},
+        running::RUNNING,
+        session::SESSION,
+        statistics,
+    },
     journal::{Backup, JournalView},
     mali::Goal,
     workflow::{App, Handset, LaunchReport, Records, RehearsalReport},
@@ -71,6 +80,9 @@ pub(super) struct Connection {
     pub turn: Arc<Mutex<()>>,
     pub has_acted: bool,
     pub messages: Messages,
+    /// The reading of the chosen app's build.
+    pub build: Option<Work<Build>>,
+    pub cancel_install: CancellationToken,
     poller: AbortHandle,
 }
 
@@ -133,6 +145,8 @@ impl Connection {
             turn: Arc::default(),
             has_acted: false,
             messages: Messages::default(),
+            build: None,
+            cancel_install: CancellationToken::new(),
             poller,
         }
     }
@@ -205,7 +219,7 @@ impl Connection {
             .facts
             .readings
             .retain(|topic, _| topic.0.kind() != Kind::App);
-        self.known.app = AppState::default();
+        (self.known.app, self.build) = (AppState::default(), None);
         self.epoch += 1;
         self.read_again(&self.subjects(|kind| kind == Kind::App));
         self.read_again(&[Subject::AppPid]);
@@ -227,6 +241,9 @@ impl Connection {
             Answer::Apps(apps) => self.known.apps = Some(apps),
             Answer::Installed(installed) => self.learn_installed(installed, request),
             Answer::AppPid(pid) => {
+                if pid != self.known.app.pid {
+                    self.read_again(&[Subject::Topic(Topic(&RUNNING))]);
+                }
                 let app = &mut self.known.app;
                 app.pid = pid;
                 app.last_launch
@@ -240,6 +257,11 @@ impl Connection {
 
     fn learn_fact(&mut self, topic: Topic, fact: Fact) {
         let old = self.known.facts.readings.insert(topic, fact.clone());
+        // What was read of one recording says nothing of the next.
+        if topic == Topic(&GATORD) && !recording::is_on(&self.known.facts) {
+            self.known.facts.readings.remove(&Topic(&SESSION));
+            self.read_again(&[Subject::Topic(Topic(&SESSION))]);
+        }
         let has_changed =
             old.is_some_and(|old| old.error().or(fact.error()).is_none() && *old != *fact);
         if has_changed && matches!(topic.0.kind(), Kind::Setting(_)) {
@@ -263,6 +285,8 @@ impl Connection {
             if let Some(target) = &request.app
                 && earlier.get(&target.package) != installed.get(&target.package)
             {
+                self.build = None;
+                self.known.facts.readings.remove(&Topic(&RUNNING));
                 self.known.app = AppState {
                     has_new_build: installed.contains_key(&target.package),
                     ..AppState::default()

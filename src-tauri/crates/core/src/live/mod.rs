@@ -6,9 +6,14 @@
 
 mod actions;
 mod buttons;
+mod captures;
 mod choices;
 mod connection;
+mod dropped;
+mod findings;
 mod inputs;
+mod inspecting;
+mod installing;
 mod many;
 mod measuring;
 mod messages;
@@ -23,6 +28,7 @@ mod snapshot;
 mod state;
 mod steps;
 mod team;
+mod work;
 
 use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -33,8 +39,13 @@ use futures_util::StreamExt;
 use tokio::{sync::watch, time::sleep};
 use tokio_util::sync::CancellationToken;
 
+pub use captures::{Captures, OfferedCapture, VerifyView};
 pub use choices::Choice;
+pub use dropped::Dropped;
+pub use findings::FindingsView;
 pub use inputs::{Field, RefusedInput};
+pub use inspecting::{ApkView, Inspecting};
+pub use installing::{InstallOutcome, Installing};
 pub use many::Chore;
 pub use measuring::Measuring;
 pub use rows::watch_rows;
@@ -133,6 +144,7 @@ impl Live {
     /// A hidden window polls nothing.
     pub fn look_at(&self, focus: Focus, is_visible: bool) {
         self.update(|state| (state.focus, state.is_visible) = (focus, is_visible));
+        self.captures().look_for_newest();
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -202,6 +214,7 @@ impl Live {
             }
             self.reload_backups();
             self.reload_requirements();
+            self.captures().look_for_newest();
             let adb = self.state().computer.adb.clone();
             let found = adb
                 .clone()

@@ -44,6 +44,7 @@ impl Live {
         // No repeated reading starts before this, which holds the rate of commands down.
         let mut rested_at = Instant::now();
         loop {
+            self.inspecting().start_if_due(key);
             let (errands, next) = self.due(key, &in_flight, rested_at);
             for errand in errands {
                 in_flight.insert(errand.subject);
@@ -52,7 +53,8 @@ impl Live {
             tokio::select! {
                 Some((subject, commands)) = running.next() => {
                     in_flight.remove(&subject);
-                    rested_at = Instant::now() + Duration::from_secs(commands) / COMMANDS_A_SECOND;
+                    let from = if subject.is_urgent() { rested_at.max(Instant::now()) } else { Instant::now() };
+                    rested_at = from + Duration::from_secs(commands) / COMMANDS_A_SECOND;
                     if subject == Subject::Journal {
                         self.restore_if_asked(key);
                     }
@@ -102,16 +104,19 @@ impl Live {
         let mut state = self.state();
         let (request, user, backups) =
             (state.request(), state.preferences.user, state.backup_ids());
+        let Some(connection) = state.connection(key) else {
+            return (Vec::new(), None);
+        };
+        let focus = state.is_visible.then_some(state.focus);
         let mut wanted = schedule::wanted(
-            state.is_visible.then_some(state.focus),
+            focus,
             state.chosen == Some(key),
             &request,
+            &connection.known.facts,
         );
-        if let Some(connection) = state.connection(key) {
-            for (subject, pace) in &mut wanted {
-                if *pace == Pace::Once && is_worth_retrying(*subject, connection, &state) {
-                    *pace = schedule::RETRY;
-                }
+        for (subject, pace) in &mut wanted {
+            if *pace == Pace::Once && is_worth_retrying(*subject, connection, &state) {
+                *pace = schedule::RETRY;
             }
         }
         wanted.retain(|(subject, _)| !in_flight.contains(subject));
@@ -131,8 +136,19 @@ impl Live {
         });
         let mut next = None;
         let is_idle = subjects.is_empty() && in_flight.iter().all(|subject| subject.is_slow());
-        if let Some((at, subject)) = repeats.min().filter(|_| is_idle) {
-            match at.max(rested_at) {
+        let rested = |(at, subject): (Instant, Subject)| {
+            (
+                if subject.is_urgent() {
+                    at
+                } else {
+                    at.max(rested_at)
+                },
+                at,
+                subject,
+            )
+        };
+        if let Some((at, _, subject)) = repeats.map(rested).min().filter(|_| is_idle) {
+            match at {
                 at if at <= Instant::now() => subjects.push(subject),
                 at => next = Some(at),
             }

@@ -1,23 +1,23 @@
 //! From the state to a snapshot. Pure.
 
 use super::{
-    CaptureSheet, Chosen, Fix, HandsetRow, JournalSheet, Reason, ServerState, ServerView, Snapshot,
-    WorkloadView, buttons::fix, connection::Connection, messages::Ending, shelf::Shelf,
-    state::State, steps::steps,
+    CaptureSheet, Chosen, FindingsView, Fix, HandsetRow, JournalSheet, Reason, ServerState,
+    ServerView, Snapshot, WorkloadView, buttons::fix, connection::Connection, messages::Ending,
+    shelf::Shelf, state::State, steps::steps,
 };
 use crate::{
     Action,
     android::properties::STATISTICS_MODE,
     checks::{
-        self, Check, Evaluation, Facts, GPU, GpuSummary, Request, Status, Step, Verdict,
+        self, Check, CheckId, Evaluation, Facts, GPU, GpuSummary, Request, Status, Step, Verdict,
         activity::{self, ACTIVITIES},
         adb::{Adb, AdbProgram},
-        screen, statistics,
+        screen, start, statistics,
     },
     journal::{Change, JournalView, Outcome, Seal},
-    mali::Mode,
+    mali::{Goal, Mode},
     replay::Replay,
-    workflow::{ChangesReport, ListedRow, Preferences},
+    workflow::{ChangesReport, ListedRow, Preferences, RecordingReport},
 };
 
 const TIMELINE_COUNTER: &str = "Mali Timeline events: Perfetto";
@@ -44,7 +44,7 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
         state.backups.as_ref().err(),
         requirements.as_ref().err(),
     ];
-    let server = server(state);
+    let (server, verify) = (server(state), state.verify_view());
     let of_handset = of_chosen.map(|it| it.connection.situation(&request));
     let of_computer = (state.is_demo, &server, &state.computer.streamline);
     Snapshot {
@@ -55,7 +55,9 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
         server,
         streamline: state.computer.streamline.clone().unwrap_or_default(),
         preferences: preferences.clone(),
-        steps: steps(state, chosen.as_ref(), evaluation, &outstanding),
+        steps: steps(state, chosen.as_ref(), evaluation, &outstanding, &verify),
+        verify,
+        apk: state.apk_view(),
         handsets: judged.iter().map(row).collect(),
         chosen,
         absent: shelf.absent.iter().map(|(row, _)| row.clone()).collect(),
@@ -153,6 +155,15 @@ impl<'a> Judged<'a> {
                 finding: input.error.message,
                 step: Step::Workload,
             });
+        let links = self
+            .connection
+            .links(&state.request(), &state.preferences)
+            .into_iter()
+            .flatten();
+        let unusable = links
+            .flat_map(|link| link.shown)
+            .find(|it| it.check.status == Status::Fail)
+            .map(|it| Reason::of(&it.check));
         let mut checks = self.evaluation.checks.iter();
         let dark = checks.find(|check| check.is(screen::OFF) || check.is(screen::LOCKED));
         let dark = dark.map(|check| Reason {
@@ -162,6 +173,7 @@ impl<'a> Judged<'a> {
         self.reason()
             .filter(|it| it.status > Status::Warn)
             .or(typed)
+            .or(unusable)
             .or(dark)
     }
 }
@@ -241,14 +253,26 @@ fn chosen(judged: &Judged, state: &State, request: &Request) -> Chosen {
     let modes = Mode::ALL.into_iter().map(|mode| Action::SetMode { mode });
     let verdict = judged.evaluation.verdict();
     let serial = connection.handset.row().serial.clone();
+    let recording = recording(connection, request);
     Chosen {
+        recording_state: recording.as_ref().map(|it| it.state).unwrap_or_default(),
+        recording: recording
+            .map(|it| {
+                FindingsView::new(
+                    &it.checks,
+                    &[CheckId::Recording],
+                    Some(connection),
+                    preferences,
+                )
+            })
+            .unwrap_or_default(),
         id: Some(connection.handset.id.clone()),
         name: judged.label.clone(),
         is_online: connection.is_online(),
         verdict,
         obstacle: judged.obstacle(state),
         busy: connection.busy,
-        workload: workload(connection, preferences),
+        workload: workload(connection, request, preferences),
         mode: statistics.as_deref().and_then(|value| value.parse().ok()),
         statistics,
         fixes: modes
@@ -270,7 +294,7 @@ fn chosen(judged: &Judged, state: &State, request: &Request) -> Chosen {
         capture: CaptureSheet {
             device: serial.clone(),
             package: preferences.package.clone(),
-            activity: activity::chosen(facts),
+            activity: activity_override(facts, preferences),
             arguments: preferences.arguments.clone(),
             note: preferences.note.clone(),
             template: graphics
@@ -284,6 +308,31 @@ fn chosen(judged: &Judged, state: &State, request: &Request) -> Chosen {
         graphics,
         serial,
     }
+}
+
+fn recording(connection: &Connection, request: &Request) -> Option<RecordingReport> {
+    let mut report = RecordingReport::of(connection.case(request))?;
+    // The journal knows only of our own changes, but the poller has seen everyone's.
+    if connection.known.app.needs_restart() && request.goal == Goal::Nx {
+        let unaware = report
+            .checks
+            .iter_mut()
+            .filter(|it| it.id == CheckId::Start && it.is_needed() && it.status <= Status::Pass);
+        unaware.for_each(|check| *check = start::BEFORE_MODE.found());
+    }
+    // The step has a card of its own for this.
+    report.checks.retain(|check| check.id != CheckId::Screen);
+    Some(report)
+}
+
+/// Streamline finds an app's only launcher by itself, but takes arguments only with an activity.
+fn activity_override(facts: &Facts, preferences: &Preferences) -> Option<String> {
+    let found = facts.known(&ACTIVITIES)?;
+    let chosen = found.chosen.as_ref()?;
+    let is_plain = found.launchers == [chosen.clone()]
+        && !found.are_for_tv
+        && preferences.arguments.trim().is_empty();
+    (!is_plain).then(|| chosen.class())
 }
 
 fn sheet(
@@ -310,8 +359,12 @@ fn sheet(
     }
 }
 
-fn workload(connection: &Connection, preferences: &Preferences) -> WorkloadView {
+fn workload(connection: &Connection, request: &Request, preferences: &Preferences) -> WorkloadView {
     let known = &connection.known;
+    let (build, running) = connection
+        .links(request, preferences)
+        .map(Into::into)
+        .unzip();
     WorkloadView {
         apps: known.apps.clone().and_then(Result::ok),
         apps_error: known.apps.clone().and_then(Result::err),
@@ -324,7 +377,10 @@ fn workload(connection: &Connection, preferences: &Preferences) -> WorkloadView 
         is_running: known.app.pid.is_some(),
         needs_restart: known.app.needs_restart(),
         has_new_build: known.app.has_new_build,
-        is_seen_running: preferences.workload_runs_on.contains(&connection.serial()),
+        is_seen_running: matches!(preferences.goal, Goal::Nx | Goal::Opencl)
+            .then(|| preferences.workload_runs_on.contains(&connection.serial())),
+        build,
+        running,
         rehearsal: known.app.rehearsal.clone(),
         last_launch: known.app.last_launch.clone(),
     }

@@ -49,6 +49,10 @@ impl Live {
                     if !is_journal_read && report.changes.is_empty() {
                         report.changes = self.engine().absent().all_of(&report.serial).changes;
                     }
+                    if handset.known_identity().is_some() {
+                        report.inspection =
+                            Box::pin(self.engine().inspect_if_known(&handset, request)).await;
+                    }
                     if let Some((_, error)) = trial {
                         (report.verdict, report.error) = (Verdict::Blocked, Some(error));
                     }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::Focus;
 use crate::checks::{
-    CheckId, Kind, QUICKLY, Request, SLOWLY, Step, Topic, screen, statistics, topics_for,
+    CheckId, Facts, Kind, QUICKLY, Request, SLOWLY, Step, Topic, recording::GATORD, screen,
+    statistics, topics_for, topics_of,
 };
 
 /// Keeps the rail and the header true.
@@ -40,6 +41,11 @@ impl Subject {
         self.outlasts_changes() || self == Self::Apps
     }
 
+    /// A forgotten template must show at once, so this never waits for the others' rest.
+    pub fn is_urgent(self) -> bool {
+        self == Self::Topic(Topic(&GATORD))
+    }
+
     /// Whether an answer stays true through a write or a change of app.
     pub fn outlasts_changes(self) -> bool {
         matches!(self, Self::Topic(topic) if topic.0.kind() == Kind::Fixed)
@@ -51,6 +57,7 @@ pub(super) fn wanted(
     focus: Option<Focus>,
     is_chosen: bool,
     request: &Request,
+    facts: &Facts,
 ) -> Vec<(Subject, Pace)> {
     let step = match focus {
         Some(Focus::Bench) => {
@@ -63,7 +70,16 @@ pub(super) fn wanted(
         // Enough to learn of its open changes, and to restore it if that was asked for.
         _ => return vec![(Subject::Journal, Pace::Once)],
     };
-    let mut wanted: Vec<_> = everything(request, true)
+    let mut subjects: Vec<_> = everything(request, true).collect();
+    for topic in step
+        .iter()
+        .flat_map(|step| topics_of(*step, request, facts))
+        .map(Subject::Topic)
+    {
+        subjects.extend((!subjects.contains(&topic)).then_some(topic));
+    }
+    let mut wanted: Vec<_> = subjects
+        .into_iter()
         .map(|subject| {
             paced(
                 subject,

@@ -5,10 +5,10 @@ use std::{path::PathBuf, sync::Arc};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::RefusedInput;
+use super::{ApkView, FindingsView, RefusedInput, VerifyView};
 use crate::{
     Action, Error, Remedy,
-    android::{Component, PackageName},
+    android::{Component, PackageName, gatord::RecordingState},
     checks::{Check, GpuSummary, Status, Step, Verdict},
     host::{HostSystem, StreamlineInstall},
     journal::{Change, Damage, Seal, Stamp},
@@ -16,7 +16,7 @@ use crate::{
     replay::ReplayMark,
     requirements::Requirements,
     workflow::{
-        App, ChangesReport, InstallProgress, LaunchReport, ListedRow, Preferences, RehearsalReport,
+        App, ChangesReport, LaunchReport, ListedRow, Preferences, Progress, RehearsalReport,
     },
 };
 
@@ -30,7 +30,7 @@ pub struct Snapshot {
     /// The one in use comes first.
     pub streamline: Vec<StreamlineInstall>,
     pub preferences: Preferences,
-    /// All eight, in order.
+    /// In order.
     pub steps: Vec<StepView>,
     /// One for each handset, however many routes lead to it.
     pub handsets: Vec<HandsetRow>,
@@ -41,6 +41,9 @@ pub struct Snapshot {
     pub outstanding: Vec<Outstanding>,
     pub reconnected: Vec<Reconnected>,
     pub refused_inputs: Vec<RefusedInput>,
+    /// A build on this computer that the user has opened.
+    pub apk: Option<ApkView>,
+    pub verify: VerifyView,
     /// A failure that the page itself holds is shown for as long as this stays the same.
     pub situation: Seal,
     /// What the team's requirements file says, if one is chosen and can be used.
@@ -215,7 +218,7 @@ pub struct Reconnected {
     pub finding: String,
 }
 
-/// A connected handset's changes, for step 8.
+/// A connected handset's changes, for step 9.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct JournalSheet {
     /// Those in the journal, and then those that the last restore closed.
@@ -234,7 +237,7 @@ pub enum Task {
     Changing,
     Restoring,
     Launching,
-    Installing { progress: Option<InstallProgress> },
+    Installing { progress: Option<Progress> },
     Uninstalling,
     StoppingCapture,
     Measuring,
@@ -282,6 +285,9 @@ pub struct Chosen {
     /// Of the service alone.
     pub rehearsal: Option<Arc<RehearsalReport>>,
     pub capture: CaptureSheet,
+    /// This and the next are read while the Capture step is shown.
+    pub recording_state: RecordingState,
+    pub recording: FindingsView,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
@@ -296,8 +302,12 @@ pub struct WorkloadView {
     pub needs_restart: bool,
     /// The app has been installed again since it was last launched from here.
     pub has_new_build: bool,
-    /// The user has seen the ML workload run, on this handset.
-    pub is_seen_running: bool,
+    /// Whether the user has said that the workload runs on this handset. Null if the goal has
+    /// nothing that only they can see.
+    pub is_seen_running: Option<bool>,
+    /// This and the next are null until the app has been found debuggable.
+    pub build: Option<FindingsView>,
+    pub running: Option<FindingsView>,
     pub rehearsal: Option<Arc<RehearsalReport>>,
     pub last_launch: Option<LaunchReport>,
 }
@@ -316,7 +326,8 @@ pub struct Fix {
 pub struct CaptureSheet {
     pub device: String,
     pub package: Option<PackageName>,
-    pub activity: Option<Component>,
+    /// The whole class name, where Streamline would not pick it by itself.
+    pub activity: Option<String>,
     pub arguments: String,
     pub note: String,
     /// Null where this GPU's template has no known name.

@@ -1,17 +1,21 @@
 //! All that `live` knows, and which handset is the chosen one.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use tokio::task::AbortHandle;
 
 use super::{
     Focus, RefusedInput,
+    captures::Checking,
     connection::{Connection, Key},
     schedule::Subject,
+    work::Work,
 };
 use crate::{
     Error, ErrorKind, Result,
     android::{Component, PackageName, Sighting},
+    build::Build,
+    capture::Found,
     checks::{Computer, Kind, Request, Step, Target},
     host::HostSystem,
     journal::Backup,
@@ -34,6 +38,10 @@ pub(super) struct State {
     pub refused: Vec<RefusedInput>,
     /// The handset and the app of the monitor's last run.
     pub monitored: Option<(String, Target)>,
+    /// A build on this computer that is being inspected.
+    pub apk: Option<(Vec<PathBuf>, Work<Build>)>,
+    pub checking: Option<Checking>,
+    pub newest_capture: Option<Found>,
     pub focus: Focus,
     pub is_visible: bool,
     /// In adb's order.
@@ -72,6 +80,9 @@ impl State {
             backups: Ok(Vec::new()),
             refused: Vec::new(),
             monitored: None,
+            apk: None,
+            checking: None,
+            newest_capture: None,
             is_chosen_awaited: false,
             focus: Focus::Step(Step::Streamline),
             is_visible: true,

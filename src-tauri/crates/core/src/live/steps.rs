@@ -2,8 +2,11 @@
 
 use strum::IntoEnumIterator;
 
-use super::{Chosen, Outstanding, StepStatus, StepView, Task, buttons::card, state::State};
+use super::{
+    Chosen, Outstanding, StepStatus, StepView, Task, VerifyView, buttons::card, state::State,
+};
 use crate::{
+    android::gatord::RecordingState,
     checks::{Check, CheckId, Evaluation, Status, Step, connection},
     host::HostSystem,
     journal::Outcome,
@@ -29,6 +32,7 @@ pub(super) fn steps(
     chosen: Option<&Chosen>,
     handset: Option<Evaluation>,
     outstanding: &[Outstanding],
+    verify: &VerifyView,
 ) -> Vec<StepView> {
     let Evaluation { checks, pending } = with_host(state, chosen, handset);
     let is_reachable = checks
@@ -46,6 +50,13 @@ pub(super) fn steps(
             // There, what is skipped is plain from the lack of a handset or an app.
             (Status::Skip, _) => is_reachable && step == check.id.step() && step != Step::Workload,
             (Status::Pass, Some(later)) => step == later,
+            // The build's own line stands for these.
+            (Status::Pass, None)
+                if step == Step::Workload
+                    && chosen.is_some_and(|it| it.workload.build.is_some()) =>
+            {
+                false
+            }
             (_, later) => step == check.id.step() || Some(step) == later,
         };
         is_drawn.then(|| check.clone())
@@ -59,6 +70,9 @@ pub(super) fn steps(
             }
             (Step::Streamline | Step::Connect, _) => worst.into(),
             (Step::Restore, _) => restore,
+            (Step::Verify, _) if verify.findings.progress.is_some() => StepStatus::Checking,
+            (Step::Verify, _) if verify.findings.shown.is_empty() => StepStatus::Waiting,
+            (Step::Verify, _) => verify.findings.worst().into(),
             (_, None) => StepStatus::Waiting,
             (Step::Workload, Some(chosen)) => worst.max(workload(state, chosen)).into(),
             // Only the layers were checked, and "NX statistics: passed" would say more than that.
@@ -78,7 +92,13 @@ pub(super) fn steps(
             step,
             status,
             word: match (step, status) {
+                (Step::Capture, StepStatus::Pass)
+                    if chosen.is_some_and(|it| it.recording_state == RecordingState::Recording) =>
+                {
+                    Some("Recording")
+                }
                 (Step::Capture, StepStatus::Pass) => Some("Ready"),
+                (Step::Verify, StepStatus::Fail) => Some("Failed"),
                 (Step::Restore, _) => restore_word,
                 _ => None,
             },
@@ -117,24 +137,31 @@ fn nothing_chosen(state: &State, away: Option<&Chosen>) -> Check {
     }
 }
 
-/// Only the user can say that the ML workload really runs.
+/// Only the user can say that the ML effect is on.
 fn workload(state: &State, chosen: &Chosen) -> Status {
-    match &chosen.workload.last_launch {
+    let app = &chosen.workload;
+    let links = app
+        .build
+        .iter()
+        .chain(&app.running)
+        .map(|link| link.worst());
+    let own = match &app.last_launch {
         Some(launch) if !launch.running => Status::Fail,
         _ if !state.refused_inputs().is_empty() => Status::Fail,
-        _ if state.preferences.package.is_none() || !chosen.workload.is_seen_running => {
+        _ if state.preferences.package.is_none() || app.is_seen_running == Some(false) => {
             Status::Todo
         }
-        _ if chosen.workload.has_new_build => Status::Warn,
+        _ if app.has_new_build => Status::Warn,
         _ => Status::Pass,
-    }
+    };
+    links.fold(own, Status::max)
 }
 
 fn capture(state: &State, chosen: &Chosen) -> StepStatus {
     match (chosen.verdict, &chosen.obstacle) {
         (None, _) => StepStatus::Checking,
         _ if state.preferences.package.is_none() => StepStatus::Waiting,
-        (_, None) => StepStatus::Pass,
+        (_, None) => chosen.recording.worst().max(Status::Pass).into(),
         (_, Some(obstacle)) if obstacle.status == Status::Unknown => StepStatus::Unknown,
         (_, Some(obstacle)) if obstacle.step == Step::Capture => obstacle.status.into(),
         (_, Some(_)) => StepStatus::Waiting,

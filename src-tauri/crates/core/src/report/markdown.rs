@@ -36,6 +36,10 @@ pub fn render(sheet: &Sheet) -> String {
                 .map(|trouble| format!("> **Note:** {}", sentence(trouble))),
         );
         blocks.extend(checks(&handset.checks));
+        if !handset.app_checks.is_empty() {
+            blocks.extend(["#### The app".to_owned(), facts(&handset.digest.facts)]);
+            blocks.extend(checks(&handset.app_checks));
+        }
         if !handset.changes.is_empty() {
             let rows = handset
                 .changes

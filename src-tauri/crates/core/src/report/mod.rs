@@ -3,6 +3,8 @@
 //! Each says what was checked, when, by which version and with which evidence. The three that
 //! people read are drawn from one `Sheet`, so they agree and all their text has been made harmless.
 
+mod digest;
+mod findings;
 mod html;
 pub mod json;
 mod junit;
@@ -19,6 +21,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use self::sheet::Sheet;
+pub use self::{
+    digest::{Digest, Picture, Table},
+    findings::Findings,
+};
 use crate::{
     Call, Error, ErrorKind, Remedy, Result,
     android::PackageName,
@@ -76,10 +82,7 @@ impl Report {
                 handset,
                 ..engine.call()
             };
-            for check in checks {
-                let actions = check.remedy.iter().flat_map(Remedy::actions);
-                check.actions = actions.map(|action| call.suggest(action)).collect();
-            }
+            call.address(checks);
         };
         address(&mut host, None);
         for handset in &mut handsets {
@@ -88,7 +91,7 @@ impl Report {
         let replay = engine.replay().map(Replay::mark);
         Self {
             version: env!("CARGO_PKG_VERSION"),
-            at: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
+            at: this_second(),
             demo: replay.as_ref().map_or(engine.is_demo(), |mark| mark.demo),
             replay,
             goal: request.goal,
@@ -100,21 +103,38 @@ impl Report {
     }
 
     pub fn render(&self, format: Format) -> Result<String> {
-        let sheet = || Sheet::new(self, &str::to_owned);
-        match format {
-            Format::Html => Ok(sheet().html()),
-            Format::Markdown => Ok(markdown::render(&sheet())),
-            Format::Json => json::line(self).map_err(not_rendered),
-            Format::Junit { allow_preparable } => {
-                junit::render(&sheet(), allow_preparable).map_err(not_rendered)
-            }
-        }
+        render(self, &Sheet::new(self, &str::to_owned), format)
     }
 
     /// Writes the file whole or not at all.
     pub fn save(&self, format: Format, path: &Path) -> Result<()> {
         host::save(path, self.render(format)?.as_bytes())
     }
+}
+
+impl Call {
+    /// Gives each check its remedy's actions, as commands that carry this call on.
+    pub fn address(&self, checks: &mut [Check]) {
+        for check in checks {
+            let actions = check.remedy.iter().flat_map(Remedy::actions);
+            check.actions = actions.map(|action| self.suggest(action)).collect();
+        }
+    }
+}
+
+fn render(fields: &impl Serialize, sheet: &Sheet, format: Format) -> Result<String> {
+    match format {
+        Format::Html => Ok(sheet.html()),
+        Format::Markdown => Ok(markdown::render(sheet)),
+        Format::Json => json::line(fields).map_err(not_rendered),
+        Format::Junit { allow_preparable } => {
+            junit::render(sheet, allow_preparable).map_err(not_rendered)
+        }
+    }
+}
+
+fn this_second() -> Timestamp {
+    Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default()
 }
 
 pub(crate) fn not_rendered(cause: impl std::error::Error) -> Error {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
-use super::Report;
+use super::{Digest, Findings, Report, this_second};
 use crate::{
     Error,
     android::Evidence,
@@ -41,6 +41,9 @@ pub struct HandsetSheet {
     pub failure: Option<CheckLine>,
     pub checks: Vec<CheckLine>,
     pub changes: Vec<[String; 5]>,
+    /// Of the app's build. They don't count towards a handset's verdict.
+    pub app_checks: Vec<CheckLine>,
+    pub digest: Digest,
 }
 
 pub struct CheckLine {
@@ -101,6 +104,61 @@ impl Sheet {
                 .iter()
                 .map(|handset| writer.handset(handset))
                 .collect(),
+        }
+    }
+
+    pub fn of_findings(findings: &Findings) -> Self {
+        let (writer, at) = (
+            Writer {
+                censor: &str::to_owned,
+            },
+            this_second(),
+        );
+        let status = findings
+            .checks
+            .iter()
+            .map(|check| check.status)
+            .max()
+            .unwrap_or(Status::Unknown);
+        let word = if status == Status::Fail {
+            "Failed".into()
+        } else {
+            status.to_string()
+        };
+        let about = [
+            ("Goal", Some(findings.goal.title().to_owned())),
+            ("Checked", Some(time(at))),
+            (
+                "By",
+                Some(format!("NX Ready {}", env!("CARGO_PKG_VERSION"))),
+            ),
+        ];
+        let subject = HandsetSheet {
+            title: writer.text(&findings.subject),
+            mark: Mark::new(status, &word),
+            reason: String::new(),
+            facts: Vec::new(),
+            troubles: Vec::new(),
+            failure: None,
+            checks: findings
+                .checks
+                .iter()
+                .map(|check| writer.check(check))
+                .collect(),
+            changes: Vec::new(),
+            app_checks: Vec::new(),
+            digest: findings.digest.clone().cleaned(harmless),
+        };
+        Self {
+            title: findings.title,
+            summary: word,
+            notice: findings
+                .is_demo
+                .then(|| ("Demo", "this is simulated.".into())),
+            at,
+            about: writer.facts(about),
+            host: Vec::new(),
+            handsets: vec![subject],
         }
     }
 
@@ -190,6 +248,20 @@ impl Writer<'_> {
                 .iter()
                 .map(|check| self.check(check))
                 .collect(),
+            app_checks: handset
+                .inspection
+                .iter()
+                .flat_map(|it| &it.checks)
+                .map(|check| self.check(check))
+                .collect(),
+            digest: handset
+                .inspection
+                .iter()
+                .flat_map(|it| &it.build)
+                .map(Digest::of_build)
+                .next()
+                .unwrap_or_default()
+                .cleaned(|text| self.text(text)),
             changes: handset
                 .changes
                 .iter()

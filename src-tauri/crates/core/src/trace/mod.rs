@@ -4,7 +4,9 @@
 
 mod clock;
 mod framing;
+mod loss;
 mod proto;
+mod queues;
 mod stages;
 
 use std::io::Read;
@@ -14,9 +16,11 @@ use prost::Message;
 
 pub use self::{
     clock::{ClockChanges, GPU_FREQUENCY_EVENT},
+    loss::Loss,
+    queues::Queues,
     stages::{GpuStage, GpuTimeline},
 };
-use self::{framing::Framing, stages::Stages};
+use self::{framing::Framing, queues::QueueTally, stages::Stages};
 
 /// Perfetto compresses half a megabyte or so at a time.
 const MAX_INFLATED_BYTES: u64 = 256 << 20;
@@ -41,6 +45,8 @@ pub struct Contents {
     pub render_stage_events: u64,
     pub timeline: GpuTimeline,
     pub clock: ClockChanges,
+    pub queues: Queues,
+    pub loss: Loss,
 }
 
 /// Takes a trace in pieces of any size.
@@ -55,6 +61,8 @@ pub struct Decoder {
 struct Tally {
     packets: u64,
     stages: Stages,
+    queues: QueueTally,
+    loss: Loss,
     clock: ClockChanges,
     /// A trace succeeds even if nothing provides a source. Ftrace always sends its statistics.
     has_ftrace: bool,
@@ -78,28 +86,38 @@ impl Decoder {
     }
 
     pub fn finish(self) -> Result<Contents, BadTrace> {
+        let (contents, flaw) = self.salvage();
+        flaw.map_or(Ok(contents), Err)
+    }
+
+    /// What the whole packets held, and why there may have been more.
+    pub fn salvage(self) -> (Contents, Option<BadTrace>) {
         let Tally {
             packets,
             stages,
+            queues,
+            loss,
             mut clock,
             has_ftrace,
         } = self.tally;
         clock.is_unavailable |= !has_ftrace;
-        match self.fault {
-            Some(Fault::Garbled) => return Err(BadTrace::Garbled { packets }),
-            Some(Fault::Zstandard) => return Err(BadTrace::Zstandard),
-            None if !self.framing.is_between_packets() => return Err(BadTrace::Cut),
-            None if packets == 0 => return Err(BadTrace::Empty),
-            None => {}
-        }
+        let flaw = match self.fault {
+            Some(Fault::Garbled) => Some(BadTrace::Garbled { packets }),
+            Some(Fault::Zstandard) => Some(BadTrace::Zstandard),
+            None if !self.framing.is_between_packets() => Some(BadTrace::Cut),
+            None => (packets == 0).then_some(BadTrace::Empty),
+        };
         let timeline = stages.finish();
         let render_stage_events = timeline.stages.iter().map(|stage| stage.events).sum();
-        Ok(Contents {
+        let contents = Contents {
             packets,
             render_stage_events,
             timeline,
             clock,
-        })
+            queues: queues.finish(),
+            loss,
+        };
+        (contents, flaw)
     }
 }
 
@@ -114,6 +132,8 @@ impl Tally {
                 self.packets += 1;
                 self.stages.add(&packet);
                 self.clock.add(&packet);
+                self.queues.add(&packet);
+                self.loss.add(&packet);
                 self.has_ftrace |= packet.ftrace_stats.is_some() || packet.ftrace_events.is_some();
                 Ok(())
             }
@@ -146,6 +166,21 @@ pub fn data_sources(service_state: &[u8]) -> Option<Vec<String>> {
     names.sort();
     names.dedup();
     (!service_state.is_empty()).then_some(names)
+}
+
+/// How many sources feed the session that looks like gatord's. `None` if the service lists no such
+/// session, as an old one never does.
+pub fn sources_feeding_gatord(service_state: &[u8]) -> Option<u32> {
+    /// Root's, or the shell's.
+    const USERS: [i32; 2] = [0, 2000];
+    let state = proto::TracingServiceState::decode(service_state).ok()?;
+    let sessions = state.tracing_sessions.iter().filter(|it| {
+        state.supports_tracing_sessions
+            && USERS.contains(&it.consumer_uid)
+            && it.buffer_size_kb == [2048]
+            && it.unique_session_name.is_empty()
+    });
+    sessions.map(|it| it.num_data_sources).max()
 }
 
 #[cfg(test)]

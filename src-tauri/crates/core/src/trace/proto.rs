@@ -18,6 +18,10 @@ pub struct TracePacket {
     pub interned_data: Option<InternedData>,
     #[prost(message, optional, tag = "34")]
     pub ftrace_stats: Option<FtraceStats>,
+    #[prost(message, optional, tag = "35")]
+    pub trace_stats: Option<TraceStats>,
+    #[prost(bool, tag = "42")]
+    pub previous_packet_dropped: bool,
     #[prost(bytes = "vec", optional, tag = "50")]
     pub compressed_packets: Option<Vec<u8>>,
     #[prost(message, optional, tag = "53")]
@@ -34,19 +38,27 @@ pub struct GpuRenderStageEvent {
     pub duration: u64,
     #[prost(int32, optional, tag = "4")]
     pub stage_id: Option<i32>,
+    #[prost(int32, optional, tag = "3")]
+    pub hw_queue_id: Option<i32>,
+    #[prost(message, repeated, tag = "6")]
+    pub extra_data: Vec<Named>,
     #[prost(message, optional, tag = "7")]
     pub specifications: Option<Specifications>,
+    #[prost(uint64, optional, tag = "13")]
+    pub hw_queue_iid: Option<u64>,
     #[prost(uint64, optional, tag = "14")]
     pub stage_iid: Option<u64>,
 }
 
 #[derive(Message)]
 pub struct Specifications {
+    #[prost(message, repeated, tag = "2")]
+    pub hw_queue: Vec<Named>,
     #[prost(message, repeated, tag = "3")]
     pub stage: Vec<Named>,
 }
 
-/// A stage's `Description`, or a `DataSourceDescriptor`.
+/// A stage's or a queue's `Description`, an event's `ExtraData`, or a `DataSourceDescriptor`.
 #[derive(Message)]
 pub struct Named {
     #[prost(bytes = "vec", tag = "1")]
@@ -102,6 +114,38 @@ pub struct FtraceStats {
 pub struct TracingServiceState {
     #[prost(message, repeated, tag = "2")]
     pub data_sources: Vec<DataSource>,
+    #[prost(message, repeated, tag = "6")]
+    pub tracing_sessions: Vec<TracingSession>,
+    #[prost(bool, tag = "7")]
+    pub supports_tracing_sessions: bool,
+}
+
+#[derive(Message)]
+pub struct TracingSession {
+    #[prost(int32, tag = "2")]
+    pub consumer_uid: i32,
+    #[prost(bytes = "vec", tag = "4")]
+    pub unique_session_name: Vec<u8>,
+    #[prost(uint32, repeated, tag = "5")]
+    pub buffer_size_kb: Vec<u32>,
+    #[prost(uint32, tag = "7")]
+    pub num_data_sources: u32,
+}
+
+#[derive(Message)]
+pub struct TraceStats {
+    #[prost(message, repeated, tag = "1")]
+    pub buffer_stats: Vec<BufferStats>,
+}
+
+#[derive(Message)]
+pub struct BufferStats {
+    #[prost(uint64, tag = "3")]
+    pub chunks_overwritten: u64,
+    #[prost(uint64, tag = "18")]
+    pub chunks_discarded: u64,
+    #[prost(uint64, tag = "19")]
+    pub trace_writer_packet_loss: u64,
 }
 
 #[derive(Message)]

@@ -188,7 +188,7 @@ impl Stages {
 }
 
 /// The packet that describes the stages is a `GpuRenderStageEvent` too, and may also carry work.
-fn is_work(event: &GpuRenderStageEvent) -> bool {
+pub(super) fn is_work(event: &GpuRenderStageEvent) -> bool {
     let is_identified =
         event.event_id.is_some() || event.stage_id.is_some() || event.stage_iid.is_some();
     event.duration > 0 || is_identified && event.specifications.is_none()

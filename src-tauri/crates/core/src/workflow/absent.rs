@@ -141,6 +141,7 @@ impl HandsetReport {
             damage,
             warnings: Vec::new(),
             skipped: false,
+            inspection: None,
             error: None,
             is_error_in_checks: false,
         }

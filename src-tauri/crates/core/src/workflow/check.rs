@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Engine, Handset};
+use super::{Engine, Handset, Inspection};
 use crate::{
     Error, ErrorKind, Exit, Remedy, Result,
     android::Component,
@@ -40,6 +40,9 @@ pub struct HandsetReport {
     pub warnings: Vec<Remedy>,
     /// `prepare --all` left it alone, as someone else has a change open on it.
     pub skipped: bool,
+    /// The app's build, in a wizard's report or a bundle, if it has been inspected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inspection: Option<Inspection>,
     /// Why `prepare` did not finish.
     pub error: Option<Error>,
     /// `error` is a refusal, which one of the checks now gives as its finding.
@@ -101,6 +104,7 @@ impl HandsetReport {
             damage: view.damage,
             warnings,
             skipped: false,
+            inspection: None,
             error: None,
             is_error_in_checks: false,
         }

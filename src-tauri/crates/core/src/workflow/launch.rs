@@ -59,6 +59,9 @@ impl Engine {
         )?;
         let process =
             activities::process_name(device, package, target.user, Some(&activity)).await?;
+        Box::pin(self.note_record_before_launch(handset, target))
+            .await
+            .ok();
         launch::start(device, &activity, target.user, arguments).await?;
 
         let deadline = Instant::now() + WATCH;

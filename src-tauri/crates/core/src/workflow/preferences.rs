@@ -40,6 +40,8 @@ pub struct Preferences {
     /// Another adb server than the environment's, for the wizard.
     pub server: Option<String>,
     pub requirements_file: Option<PathBuf>,
+    /// Where the last capture was, and the next will probably be.
+    pub capture_folder: Option<PathBuf>,
     /// The backups whose handsets are to be restored when they next connect.
     pub restore_on_reconnect: BTreeSet<String>,
 }

@@ -7,8 +7,13 @@ use futures_util::future::join_all;
 use super::{Engine, Handset};
 use crate::{
     Result,
-    checks::{Check, CheckId, Fact, Facts, GPU, Request, Target, Topic, activity, app},
-    journal::JournalView,
+    android::properties::STATISTICS_MODE,
+    checks::{
+        Check, CheckId, Fact, Facts, GPU, Request, Target, Topic, activity, app,
+        running::RUNNING,
+        session::{self, SESSION},
+    },
+    journal::{JournalView, Outcome},
 };
 
 /// What has been written down about a handset, there and here.
@@ -27,6 +32,9 @@ impl Records {
 
     pub fn store(self, facts: &mut Facts) -> Result<JournalView> {
         facts.failed_fixes = self.refusals;
+        let mut changes = self.journal.iter().flat_map(|journal| &journal.changes);
+        let mode = changes.find(|it| it.name == STATISTICS_MODE && it.outcome == Outcome::Open);
+        facts.mode_set_at = mode.and_then(|it| Some(it.by.as_ref()?.at));
         facts.are_settings_writable |= self
             .journal
             .as_ref()
@@ -44,13 +52,21 @@ impl Engine {
         request: &Request,
     ) -> Option<Fact> {
         let device = handset.device().ok()?;
-        if topic != Topic(&GPU) {
-            return Some(topic.0.read(device, request).await);
-        }
-        let probed = self.probe_gpu(handset).await;
-        Some(Arc::new(probed.unwrap_or_else(|error| {
-            device.recorded().reading(Err(error))
-        })))
+        // These need more than the handset: this computer's notes on it, or the journal's clock.
+        let recorded = device.recorded();
+        Some(if topic == Topic(&GPU) {
+            let probed = Box::pin(self.probe_gpu(handset)).await;
+            Arc::new(probed.unwrap_or_else(|error| recorded.reading(Err(error))))
+        } else if topic == Topic(&RUNNING) {
+            let running =
+                Box::pin(self.read_running(handset, &recorded, request.app.as_ref()?)).await;
+            Arc::new(recorded.reading(running))
+        } else if topic == Topic(&SESSION) {
+            let session = Box::pin(session::read(&recorded, request, self.journals().now())).await;
+            Arc::new(recorded.reading(session))
+        } else {
+            topic.0.read(device, request).await
+        })
     }
 
     /// Reads these topics all at once.

@@ -1,14 +1,14 @@
-//! Listing, resolving, launching and installing apps.
+//! Listing, resolving and launching apps.
 
-use std::{fs, time::Duration};
+use std::time::Duration;
 
 use nxready_core::{
     ErrorKind,
     checks::{CheckId, Request, Status, Target},
 };
 use nxready_sim::{
-    Activity, Behaviour, Category, Package, Reply, State, apk,
-    profiles::{self, CRASHING_APP, NX_APP, RELEASE_APP, TWO_LAUNCHER_APP},
+    Activity, Behaviour, Category, Package, Reply, State,
+    profiles::{CRASHING_APP, NX_APP, RELEASE_APP, TWO_LAUNCHER_APP},
 };
 
 use crate::world::*;
@@ -190,60 +190,6 @@ async fn launching_what_is_not_installed_says_so() {
         .await
         .unwrap_err();
     assert_eq!(error.message, format!("{APP} is not installed."));
-}
-
-#[tokio::test]
-async fn an_install_names_the_app_reports_progress_and_points_to_unreals_script() {
-    let (phone, ada) = nx_world();
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("My Game.APK");
-    let mut bytes = apk::made_up(&Package::debuggable(APP));
-    bytes.resize(300_000, b'\n');
-    fs::write(&path, bytes).unwrap();
-
-    for is_unreal in [false, true] {
-        let mut progress = Vec::new();
-        let report = ada
-            .install(&ada.only().await, &path, |step| progress.push(step.sent))
-            .await
-            .unwrap();
-        assert_eq!(report.package.unwrap().as_str(), APP);
-        assert!(progress.len() > 2 && progress.is_sorted() && progress.ends_with(&[300_000]));
-        assert_eq!(report.notes.concat().contains("Install_Game.sh"), is_unreal);
-        for name in [format!("main.1.{APP}.obb"), "Install_Game.sh".into()] {
-            fs::write(folder.path().join(name), "").unwrap();
-        }
-    }
-    assert_eq!(phone.state().package(APP).unwrap().installs, 2);
-}
-
-#[tokio::test]
-async fn a_refused_install_never_uninstalls() {
-    let (phone, ada) = world(nx_phone_with(|state| {
-        state.quirks.install_failure = Some(format!(
-            "INSTALL_FAILED_UPDATE_INCOMPATIBLE: Existing package {NX_APP} signatures do not match newer version; ignoring!"
-        ))
-    }));
-    let path = ada.data().path().join("app.apk");
-    fs::write(&path, apk::made_up(&Package::debuggable(NX_APP))).unwrap();
-    let report = ada.install(&ada.only().await, &path, |_| {}).await.unwrap();
-    assert_eq!((report.exit().code(), phone.writes()), (1, vec![]));
-    assert_eq!(report.obstacle.unwrap().as_str(), NX_APP);
-}
-
-#[tokio::test]
-async fn what_is_not_an_apk_is_bad_input() {
-    let (_, ada) = world(profiles::nx_phone());
-    let folder = ada.data().path();
-    fs::write(folder.join("empty.apk"), "").unwrap();
-    fs::write(folder.join("app.aab"), "PK").unwrap();
-    for name in ["missing.apk", "empty.apk", "app.aab", ""] {
-        let error = ada
-            .install(&ada.only().await, &folder.join(name), |_| {})
-            .await
-            .unwrap_err();
-        assert_eq!(error.kind, ErrorKind::BadInput, "{name}");
-    }
 }
 
 #[tokio::test(start_paused = true)]

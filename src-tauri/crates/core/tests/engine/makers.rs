@@ -8,7 +8,7 @@ use nxready_core::{
     workflow::{InstallReport, Wishes},
 };
 use nxready_sim::{
-    Package, Screen, SettingsGuard, State, apk,
+    Screen, SettingsGuard, State,
     profiles::{self, NX_APP},
 };
 
@@ -35,8 +35,12 @@ async fn permissions(state: State) -> Check {
 async fn install(state: State) -> InstallReport {
     let (_, ada) = world(state);
     let path = ada.data().path().join("app.apk");
-    fs::write(&path, apk::made_up(&Package::debuggable("com.example.new"))).unwrap();
-    ada.install(&ada.only().await, &path, |_| {}).await.unwrap()
+    fs::write(
+        &path,
+        nxready_sim::builds::Apk::new("com.example.new").to_bytes(),
+    )
+    .unwrap();
+    ada.install_only(&[path]).await.unwrap()
 }
 
 #[tokio::test(start_paused = true)]

@@ -100,3 +100,11 @@ pub fn order_to_restore(open: &Outstanding) -> (String, Option<Seal>) {
         _ => (open.id.clone(), None),
     }
 }
+
+/// The codes of the findings that are not folded away.
+pub fn unfolded(view: &nxready_core::live::FindingsView) -> Vec<String> {
+    view.shown
+        .iter()
+        .map(|card| card.check.code.clone())
+        .collect()
+}

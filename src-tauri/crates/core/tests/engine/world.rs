@@ -163,6 +163,12 @@ impl Computer {
             .map(drop)
     }
 
+    pub async fn install_only(&self, paths: &[PathBuf]) -> Result<workflow::InstallReport> {
+        let watch = workflow::Watch::default();
+        let local = workflow::LocalBuild::gather(paths, &watch).await?;
+        self.install(&self.only().await, &local, &watch).await
+    }
+
     pub async fn changes_only(&self) -> ChangesReport {
         self.changes(&self.only().await).await
     }
@@ -206,4 +212,13 @@ impl Disk for QuickDisk {
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
         nxready_core::journal::RealDisk.rename(from, to)
     }
+}
+
+/// The codes of the checks that have anything to say.
+pub fn codes<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Vec<&'a str> {
+    checks
+        .into_iter()
+        .filter(|check| check.is_needed())
+        .map(|check| check.code.as_str())
+        .collect()
 }

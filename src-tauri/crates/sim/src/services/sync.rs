@@ -88,6 +88,10 @@ async fn push(
     }
     let request = Request::Push(path.to_owned());
     arrive(handset, &request).await;
+    // A demo handset is loaded and saved whole for each command, and nothing reads an OBB back.
+    if handset.is_demo() && path.ends_with(".obb") {
+        content.clear();
+    }
     let stored = handset.edit(|state| {
         let files = &mut state.files;
         files

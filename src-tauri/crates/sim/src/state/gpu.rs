@@ -52,6 +52,12 @@ impl Gpu {
         self
     }
 
+    pub fn has_nx(&self) -> bool {
+        self.extensions
+            .iter()
+            .any(|name| name == "VK_ARM_data_graph")
+    }
+
     /// A GPU from another maker.
     pub fn adreno() -> Self {
         Self {

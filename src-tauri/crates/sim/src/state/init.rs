@@ -104,6 +104,8 @@ impl State {
         self.processes.clear();
         self.timers.clear();
         self.crash_log.clear();
+        self.app_log.clear();
+        self.gpu_records.clear();
         self.gatord_found = Default::default();
         self.last_pid = 0;
         for name in [

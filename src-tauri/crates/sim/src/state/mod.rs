@@ -8,6 +8,7 @@ mod packages;
 mod processes;
 mod quirks;
 mod rendering;
+mod vulkan;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::files::parent;
 pub use self::files::{FileError, Files, Node, TMP};
+pub use self::gatord::Selection;
 pub use self::gpu::{Gpu, Vkjson, VkjsonLayout};
 pub use self::init::Traced;
 pub use self::packages::{Activity, Category, Crash, Package};
@@ -25,6 +27,7 @@ pub use self::quirks::{
     Behaviour, Override, Quirks, Refusal, RunAsFault, SettingsGuard, TraceFault,
 };
 pub use self::rendering::{GpuClock, Pacing, RenderStages, Rendering};
+pub use self::vulkan::GpuRecord;
 use crate::Costs;
 
 /// The model of one handset. Start from one of the [`profiles`](crate::profiles).
@@ -58,6 +61,13 @@ pub struct State {
     pub processes: Vec<Process>,
     /// The lines of logcat's crash buffer.
     pub crash_log: Vec<LogLine>,
+    /// What running apps have logged.
+    pub app_log: Vec<LogLine>,
+    /// What `dumpsys gpu` knows of each app. It outlives the app.
+    pub gpu_records: BTreeMap<String, GpuRecord>,
+    pub has_16_kb_pages: bool,
+    /// What Streamline last sent to `gatord`, which keeps it in a file.
+    pub selection: Option<Selection>,
     pub quirks: Quirks,
     pub costs: Costs,
     pub(crate) last_pid: u32,
@@ -143,6 +153,7 @@ impl State {
             ("ro.debuggable", "0"),
             ("ro.product.brand", brand),
             ("ro.product.cpu.abi", "arm64-v8a"),
+            ("ro.product.cpu.abilist", "arm64-v8a,armeabi-v7a,armeabi"),
             ("ro.product.device", &codename),
             ("ro.product.manufacturer", brand),
             ("ro.product.model", model),

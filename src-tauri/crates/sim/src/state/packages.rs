@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Pacing, State};
+use crate::builds::Sample;
 
 pub(crate) const FIRST_APP_ID: u32 = 10_000;
 pub(crate) const UIDS_PER_USER: u32 = 100_000;
@@ -32,6 +33,14 @@ pub struct Package {
     pub app_id: u32,
     /// How often it has been installed. Its path changes each time.
     pub installs: u32,
+    /// What its APK holds. `None` if a client sent the APKs, which the [`Handset`](crate::Handset) keeps.
+    pub sample: Option<Sample>,
+    /// The names of its splits, like `config.arm64_v8a`.
+    pub splits: Vec<String>,
+    /// It asks for `VK_ARM_data_graph` as it starts.
+    pub asks_for_graphs: bool,
+    /// The Vulkan layers that it loads as it starts: each one's name and library.
+    pub layers: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +85,7 @@ impl Package {
         Self {
             name: name.to_owned(),
             version_code: 1,
+            sample: Some(Sample::JavaOnly),
             users: [0].into(),
             activities: vec![Activity::launcher(&format!("{name}.MainActivity"))],
             ..Self::default()
@@ -145,6 +155,22 @@ impl Package {
 
     pub fn apk_path(&self) -> String {
         format!("{}/base.apk", self.code_path())
+    }
+
+    /// The base's path, and then each split's.
+    pub fn apk_paths(&self) -> Vec<String> {
+        let splits = self
+            .splits
+            .iter()
+            .map(|name| format!("{}/split_{name}.apk", self.code_path()));
+        [self.apk_path()].into_iter().chain(splits).collect()
+    }
+
+    /// Whether its graphs run on shader cores, so that the driver never hears of them.
+    pub fn is_emulated(&self) -> bool {
+        self.layers
+            .iter()
+            .any(|(name, _)| name.ends_with("_Emulation"))
     }
 
     /// An activity as Android prints it: `PKG/.Main` for the class `PKG.Main`.

@@ -20,6 +20,9 @@ pub struct Process {
     pub started: Duration,
     /// How it was launched, if it is an app.
     pub launch: Option<Launch>,
+    /// Its main thread's name and its command line, where they are not its name.
+    #[serde(default)]
+    pub title: Option<(String, String)>,
 }
 
 /// What an app was given when its process started. Later changes don't reach it.
@@ -30,11 +33,30 @@ pub struct Launch {
     /// The arguments of `am start` that describe the intent, apart from the component.
     pub arguments: Vec<String>,
     pub props: BTreeMap<String, String>,
+    /// The libraries of the Vulkan layers that it loaded.
+    #[serde(default)]
+    pub layers: Vec<String>,
 }
 
 impl Process {
     pub fn package(&self) -> &str {
         self.name.split(':').next().unwrap_or_default()
+    }
+
+    /// Its main thread's name, which the kernel cuts to the last 15 bytes.
+    pub fn thread(&self) -> &str {
+        match &self.title {
+            Some((thread, _)) => thread,
+            None if self.name == "gatord" => "gatord-main",
+            None => self
+                .name
+                .get(self.name.len().saturating_sub(15)..)
+                .unwrap_or(&self.name),
+        }
+    }
+
+    pub fn command_line(&self) -> &str {
+        self.title.as_ref().map_or(&self.name, |(_, line)| line)
     }
 
     /// The value that a property had when this app started.
@@ -88,12 +110,15 @@ impl State {
         for helper in app.helpers.clone() {
             self.spawn(&format!("{package}{helper}"), uid);
         }
+        let layers = self.layers_for(package);
         let launch = Launch {
             class,
             arguments,
             props: self.all_props(),
+            layers: layers.iter().map(|(_, library)| library.clone()).collect(),
         };
         let pid = self.start_process(&name, uid, Some(launch));
+        self.start_vulkan(package, pid, &layers);
         if let Some(after) = crashes_after {
             self.schedule(after, Timer::AppCrashes { pid });
         }
@@ -110,6 +135,7 @@ impl State {
             uid,
             started,
             launch,
+            title: None,
         });
         pid
     }

@@ -10,6 +10,7 @@ pub fn run(state: &mut State, args: &[&str]) -> Reply {
         ["SurfaceFlinger", ..] if state.quirks.surface_flinger_banner => {
             Reply::line("---- TIME: 2026-03-01 09:00:00.000 ----").and(dump(state, operands))
         }
+        ["gpu", args @ ..] if state.android >= 10 => super::gpu_stats::run(state, args),
         _ => dump(state, operands),
     }
 }

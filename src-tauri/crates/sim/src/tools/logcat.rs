@@ -1,10 +1,19 @@
-//! `logcat -d`, in its default `threadtime` form. Only the crash buffer has anything in it.
+//! `logcat -d`, in its default `threadtime` form. It has crashes, and apps' Vulkan layers.
 
 use super::options::Options;
 use crate::{LogLine, Reply, State};
 
 pub fn run(state: &mut State, args: &[&str]) -> Reply {
     let options = Options::parse(args, &["-b", "-t", "-v"]);
+    if let Some(pid) = args.iter().find_map(|arg| arg.strip_prefix("--pid=")) {
+        return Reply::lines(
+            state
+                .app_log
+                .iter()
+                .filter(|line| line.pid.to_string() == pid)
+                .map(row),
+        );
+    }
     if options.has("-c") {
         state.crash_log.clear();
     }

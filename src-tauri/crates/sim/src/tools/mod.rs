@@ -5,17 +5,19 @@
 //! gets a line in [`start`]. The services of `dumpsys` are listed in its own module.
 
 mod am;
+mod apks;
 mod dumpsys;
 mod files;
 mod filters;
 mod frames;
 mod gpu;
+mod gpu_stats;
 mod install;
 mod intents;
 mod logcat;
 mod options;
 mod package_dump;
-mod perfetto;
+pub(crate) mod perfetto;
 mod pm;
 mod processes;
 mod props;
@@ -69,6 +71,14 @@ async fn start(program: &str, args: &[&str], io: &Io) -> Option<Reply> {
         ("cmd", ["package", "install", args @ ..]) | ("pm", ["install", args @ ..]) => {
             install::run(io, args).await
         }
+        ("cmd", ["package", step, args @ ..]) if step.starts_with("install-") => {
+            install::in_session(io, step, args).await
+        }
+        ("cat", [path]) if path.ends_with("/maps") => io
+            .handset
+            .read(|state| processes::maps(state, io.uid, path)),
+        ("dd", _) => apks::dd(&io.handset, args),
+        ("stat", _) => apks::stat(&io.handset, args),
         ("flock", _) => files::flock(io, args),
         ("grep", _) => filters::grep(io, args).await,
         ("id", _) => processes::id(io.uid),
@@ -91,6 +101,13 @@ fn instant_tool(program: &str) -> Option<InstantTool> {
         "cmd" => cmd,
         "dumpsys" => dumpsys::run,
         "fsync" => files::fsync,
+        "getconf" => |state, _| {
+            Reply::line(if state.has_16_kb_pages {
+                "16384"
+            } else {
+                "4096"
+            })
+        },
         "getprop" => props::getprop,
         "logcat" => logcat::run,
         "ls" => files::ls,

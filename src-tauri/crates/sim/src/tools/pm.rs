@@ -61,7 +61,12 @@ fn path(state: &State, options: &Options) -> Reply {
         .first()
         .and_then(|name| state.package_of(user, name))
     {
-        Some(package) => Reply::line(format!("package:{}", package.apk_path())),
+        Some(package) => Reply::lines(
+            package
+                .apk_paths()
+                .iter()
+                .map(|path| format!("package:{path}")),
+        ),
         None => Reply::default().with_exit(1),
     }
 }

@@ -35,8 +35,22 @@ pub fn ps(state: &mut State, args: &[&str]) -> Reply {
         uid: SHELL_UID,
         started: state.uptime,
         launch: None,
+        title: None,
     };
     let own = [own(1, "sh"), own(2, "ps")];
+    if lists_all && args.contains(&"PID,PPID,USER,CMD,ARGS") {
+        let row = |it: &Process| {
+            format!(
+                "{:>5}     1 {:<12} {:<15} {}",
+                it.pid,
+                user_name(it.uid),
+                it.thread(),
+                it.command_line()
+            )
+        };
+        return Reply::line("  PID  PPID USER         CMD             ARGS")
+            .and(Reply::lines(state.processes.iter().chain(&own).map(row)));
+    }
     let rows = state
         .processes
         .iter()
@@ -104,5 +118,14 @@ pub fn user_name(uid: u32) -> String {
         (SHELL_UID, _) => "shell".to_owned(),
         (9999, _) => "nobody".to_owned(),
         _ => "system".to_owned(),
+    }
+}
+
+/// `cat /proc/PID/maps`, which only the process's own user may read.
+pub fn maps(state: &State, uid: u32, path: &str) -> Reply {
+    match state.process_at(path) {
+        Some(process) if process.uid == uid => Reply::bytes(state.maps(process)),
+        Some(_) => Reply::error(1, format!("cat: {path}: Permission denied")),
+        None => Reply::error(1, format!("cat: {path}: No such file or directory")),
     }
 }

@@ -57,7 +57,7 @@ fn a_damaged_or_newer_file_gives_a_fresh_handset() {
     for damaged in [
         "",
         &saved[..saved.len() / 2],
-        &saved.replace("\"version\":1", "\"version\":9"),
+        &saved.replace("\"version\":2", "\"version\":9"),
     ] {
         fs::write(&path, damaged).unwrap();
         assert_eq!(
@@ -65,4 +65,32 @@ fn a_damaged_or_newer_file_gives_a_fresh_handset() {
             ("", NX_PHONE)
         );
     }
+}
+
+#[test]
+fn an_older_file_keeps_its_settings_and_gets_todays_apps() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(format!("{NX_PHONE}.json"));
+    let open = || {
+        demo::open(folder.path())
+            .unwrap()
+            .handset(NX_PHONE)
+            .unwrap()
+    };
+    let apps = open().state().packages;
+    open().edit(|state| {
+        state.set_prop("debug.x", "1");
+        state.packages.clear();
+    });
+    fs::write(
+        &path,
+        fs::read_to_string(&path)
+            .unwrap()
+            .replace("\"version\":2", "\"version\":1"),
+    )
+    .unwrap();
+    assert_eq!(
+        (open().prop("debug.x").as_str(), open().state().packages),
+        ("1", apps)
+    );
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use nxready_sim::profiles::{CRASHING_APP, NX_APP, RELEASE_APP, TWO_LAUNCHER_APP};
-use nxready_sim::{Costs, Package, Refusal, SettingsGuard, Write, apk};
+use nxready_sim::{Costs, Refusal, SettingsGuard, Write};
 use tokio::time::{Instant, sleep};
 
 use crate::Phone;
@@ -244,11 +244,10 @@ async fn a_crash_ends_the_process_and_fills_the_crash_buffer() {
 async fn each_install_gives_a_new_path_and_a_downgrade_fails() {
     let phone = Phone::new();
     let install = async |version_code| {
-        let mut apk = apk::made_up(&Package {
-            version_code,
-            ..Package::debuggable(NX_APP)
-        });
-        apk.resize(1 << 20, 0);
+        let apk = nxready_sim::builds::Apk::new(NX_APP)
+            .version(version_code, "1")
+            .padding(1 << 20)
+            .to_bytes();
         let size = apk.len() as u64;
         let command = format!("cmd package install -r -t -S {size}");
         let adb = phone.adb().await;

@@ -8,7 +8,7 @@ use crate::{
         gpu::{GpuReport, GpuSource},
     },
     checks::graphics::{GPU, alternatives, try_it},
-    mali::{Capability, Driver, Goal, Graphics, Judgement, requirements},
+    mali::{Capability, Driver, Graphics, Judgement, requirements},
 };
 
 pub(super) static CHECK: Definition = Definition {

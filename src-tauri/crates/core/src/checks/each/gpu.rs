@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::{
     android::{Reading, gpu::GpuReport},
     checks::graphics::{GPU, alternatives, try_it},
-    mali::{Capability, Goal, Judgement},
+    mali::{Capability, Judgement},
 };
 
 pub(super) static CHECK: Definition = Definition {

@@ -42,9 +42,29 @@ checks! {
     App in app,
     Activity in activity,
     Screen in screen,
+    Build in build,
+    Ml in ml,
+    Optimised in optimised,
+    Pages in pages,
+    Emulation in emulation,
+    Validation in validation,
+    Extensions in extensions,
     Statistics in statistics,
     Layers in layers,
     Requirements in requirements,
+    Recording in recording,
+    Selection in selection,
+    Feed in feed,
+    Injection in injection,
+    Start in start,
+    Heat in heat,
+    File in file,
+    Nx in nx,
+    Counters in counters,
+    Timeline in timeline,
+    Dispatches in dispatches,
+    Loss in loss,
+    Messages in messages,
 }
 
 /// What a check's file is written with.
@@ -52,9 +72,10 @@ mod prelude {
     pub(super) use crate::{
         Action,
         checks::{
-            Case, Check, CheckId, Definition, Judge, Kind, Needs, Probe, QUICKLY, SLOWLY, Status,
-            Step, Topic, finding::findings,
+            Case, Check, CheckId, Definition, Inspected, Judge, Kind, Needs, Probe, QUICKLY,
+            SLOWLY, Status, Step, Topic, finding::findings,
         },
+        mali::Goal,
         remedy,
     };
 }

@@ -4,7 +4,6 @@ use super::prelude::*;
 use crate::{
     android::traced::{self, Service, Traced},
     checks::vendor::Vendor,
-    mali::Goal,
 };
 
 pub(super) static CHECK: Definition = Definition {

@@ -1,12 +1,7 @@
 //! Whether the driver has been told to measure the neural accelerator.
 
 use super::prelude::*;
-use crate::{
-    Remedy,
-    android::properties,
-    mali::{Goal, Mode},
-    text::shorten,
-};
+use crate::{Remedy, android::properties, mali::Mode, text::shorten};
 
 pub(super) static CHECK: Definition = Definition {
     counts_for: |goal| goal == Goal::Nx,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::{
     host::{HostSystem, StreamlineInstall, StreamlineVersion},
-    mali::{Goal, requirements},
+    mali::requirements,
 };
 
 pub(super) static CHECK: Definition = Definition::new(

@@ -25,7 +25,7 @@ async fn having_seen_the_workload_is_about_one_handset() {
     for (id, is_seen) in [("B2", false), ("DEMO-NX-PHONE", true)] {
         live.choose(Choice::Handset(id.into())).unwrap();
         seconds(1).await;
-        assert_eq!(chosen(&live).workload.is_seen_running, is_seen);
+        assert_eq!(chosen(&live).workload.is_seen_running.unwrap(), is_seen);
     }
 }
 

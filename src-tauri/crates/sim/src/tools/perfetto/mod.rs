@@ -1,6 +1,6 @@
 //! The `perfetto` command, after Perfetto's `src/perfetto_cmd/perfetto_cmd.cc`.
 
-mod message;
+pub(crate) mod message;
 mod packets;
 
 use std::time::Duration;
@@ -110,6 +110,13 @@ fn query_raw(state: &State) -> Reply {
     // With no producers, the reply starts with `supports_tracing_sessions` or `num_sessions`.
     if state.android >= 13 {
         sources = sources.number(7, 1);
+        if state.has_thread("gator-agent-pft") {
+            let attached = state.render_stage_producers().len() as u64;
+            let session = Message::default()
+                .number(2, crate::SHELL_UID.into())
+                .number(5, 2048);
+            sources = sources.bytes(6, session.number(7, attached).number(11, 1));
+        }
     }
     Reply::bytes([listed.as_ref(), sources.number(3, 0).as_ref()].concat())
 }

@@ -1,0 +1,99 @@
+//! What `inspect`, `capture` and `verify` share: their options, their page and their report files.
+
+use nxready_core::{
+    Error, Result,
+    checks::{Check, CheckId},
+    mali::Goal,
+    report::{Digest, Findings, Picture},
+};
+
+use super::{reports::ReportFiles, request::GoalArg};
+use crate::{draw, output::Page};
+
+/// So that it fits 80 columns beside its label.
+const PICTURE_COLUMNS: usize = 60;
+
+#[derive(Debug, clap::Args)]
+pub struct FindingsArgs {
+    #[command(flatten)]
+    goal: GoalArg,
+
+    #[command(flatten)]
+    pub files: ReportFiles,
+}
+
+impl FindingsArgs {
+    pub fn goal(&self) -> Goal {
+        self.goal.goal.unwrap_or_default()
+    }
+
+    pub fn save(&self, findings: &Findings) -> Result<()> {
+        self.files
+            .save_with(false, |format, path| findings.save(format, path))
+    }
+
+    /// Reports a failure as the check `id`, or a CI server would show the files of an earlier run.
+    pub fn save_failure(&self, title: &'static str, id: CheckId, error: &Error) {
+        let checks = &[id.from_error(error)];
+        self.save(&Findings {
+            title,
+            subject: id.title().into(),
+            goal: self.goal(),
+            is_demo: false,
+            checks,
+            digest: Digest::default(),
+        })
+        .ok();
+    }
+}
+
+/// Those that say only that they have nothing to say are left out.
+pub fn draw_checks<'a>(page: &mut Page, checks: impl IntoIterator<Item = &'a Check>) {
+    draw::checks(page, checks.into_iter().filter(|check| check.is_needed()));
+}
+
+pub fn draw_digest(page: &mut Page, digest: &Digest) {
+    if !digest.facts.is_empty() {
+        page.heading("Contents").columns(
+            digest
+                .facts
+                .iter()
+                .map(|(label, fact)| vec![(*label).into(), fact.clone()]),
+            false,
+        );
+    }
+    if let Some(Picture { seconds, series }) = &digest.picture {
+        page.heading(&format!(
+            "From 0 to {seconds:.1} s, each against its own peak"
+        ));
+        page.columns(
+            series
+                .iter()
+                .map(|(name, levels)| vec![(*name).into(), bars(levels)]),
+            false,
+        );
+    }
+    for table in digest.tables.iter().filter(|table| !table.is_detail) {
+        page.heading(table.title);
+        // Sentences would make a row wider than any terminal.
+        if table.rows.iter().flatten().any(|cell| cell.len() > 60) {
+            for row in &table.rows {
+                page.bullet(&row.join(" → "));
+            }
+        } else {
+            page.columns(table.rows.iter().cloned(), false);
+        }
+    }
+}
+
+fn bars(levels: &[u8]) -> String {
+    const BARS: [char; 9] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let columns = levels.chunks(levels.len().div_ceil(PICTURE_COLUMNS).max(1));
+    columns
+        .map(|levels| {
+            BARS[(usize::from(*levels.iter().max().unwrap_or(&0)) * 8)
+                .div_ceil(100)
+                .min(8)]
+        })
+        .collect()
+}

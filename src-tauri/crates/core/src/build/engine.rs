@@ -1,0 +1,78 @@
+//! The game engine that made a build, and how it was set.
+
+use serde::{Deserialize, Serialize};
+
+use super::Manifest;
+
+pub(super) const UNITY_BOOT_CONFIG: &str = "assets/bin/Data/boot.config";
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "name", rename_all = "snake_case")]
+pub enum GameEngine {
+    Unreal(Unreal),
+    Unity(Unity),
+}
+
+/// From the manifest. Each is null if that doesn't say.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unreal {
+    /// `Debug`, `DebugGame`, `Development`, `Test` or `Shipping`.
+    pub configuration: Option<String>,
+    pub version: Option<String>,
+    pub supports_vulkan: Option<bool>,
+    pub has_obb_files: Option<bool>,
+    pub has_data_inside_apk: Option<bool>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unity {
+    pub scripting: Option<Scripting>,
+    /// This and the next are null before a scan, and in a build with no `boot.config`.
+    pub development: Option<bool>,
+    pub script_debugging: Option<bool>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scripting {
+    Il2cpp,
+    Mono,
+}
+
+impl GameEngine {
+    /// `libraries` are file names, of any ABI.
+    pub(super) fn detect(
+        manifest: &Manifest,
+        libraries: &[&str],
+        boot_config: Option<&str>,
+    ) -> Option<Self> {
+        let has = |name| libraries.contains(&name);
+        if manifest.unreal.is_some() || has("libUnreal.so") || has("libUE4.so") {
+            return Some(Self::Unreal(manifest.unreal.clone().unwrap_or_default()));
+        }
+        if !has("libunity.so") {
+            return None;
+        }
+        let scripting = if has("libil2cpp.so") {
+            Some(Scripting::Il2cpp)
+        } else {
+            let has_mono = libraries.iter().any(|name| name.starts_with("libmono"));
+            has_mono.then_some(Scripting::Mono)
+        };
+        let has_line = |start| Some(boot_config?.lines().any(|line| line.starts_with(start)));
+        Some(Self::Unity(Unity {
+            scripting,
+            development: has_line("player-connection-mode="),
+            script_debugging: has_line("player-connection-debug=1"),
+        }))
+    }
+
+    /// In the engine's own word.
+    pub fn configuration(&self) -> Option<&str> {
+        match self {
+            Self::Unreal(unreal) => unreal.configuration.as_deref(),
+            Self::Unity(unity) if unity.development? => Some("Development"),
+            Self::Unity(_) => Some("Release"),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Whether Streamline could attach to this build at all.
+
+use super::prelude::*;
+use crate::{
+    build::{ARM64, Build, GameEngine},
+    text::list,
+};
+
+pub(super) static CHECK: Definition = Definition::new(
+    "Build",
+    Step::Workload,
+    FINDINGS,
+    Judge::Build(|it| it.build.map(judge)),
+);
+
+findings! { Build:
+    OK = Pass("ok", "The build is debuggable, and can run as a 64-bit Arm app.");
+    NOT_DEBUGGABLE = Fail("not-debuggable", "The build is not debuggable, so Streamline cannot attach to it.")
+        => ["Make a debuggable build; profileable is not enough."];
+    NO_ARM64 = Fail("no-arm64", "The build has native code, but none for arm64.")
+        => ["Build for arm64-v8a."];
+    INCOMPLETE = Unknown("incomplete", "This is only the base of an app that needs its splits.")
+        => ["Give the splits with it, as the native code may be in one."];
+    UNTOLD = Unknown("untold", "The manifest leaves it to a resource whether the build is debuggable.")
+        => ["Install it", Action::Install, ", and inspect the installed app", Action::Inspect, "."];
+    pub HELPER = Warn("helper", "This looks like the helper that Unreal installs to copy a game's data, not like the game.")
+        => ["Choose the APK beside it whose name doesn't start with AFS_."];
+}
+
+/// The advice for the engine that made `build`.
+pub(super) fn for_engine(
+    build: &Build,
+    [unreal, unity, gradle]: [&'static str; 3],
+) -> &'static str {
+    match build.engine {
+        Some(GameEngine::Unreal(_)) => unreal,
+        Some(GameEngine::Unity(_)) => unity,
+        None => gradle,
+    }
+}
+
+fn judge(build: &Build) -> Check {
+    let (manifest, package) = (&build.manifest, &build.manifest.package);
+    match manifest.debuggable {
+        _ if build.parts[0].name.starts_with("AFS_") => HELPER.found(),
+        Some(false) => NOT_DEBUGGABLE
+            .saying(match manifest.profileable {
+                Some(true) => format!("{package} is profileable but not debuggable, so Streamline cannot attach to it."),
+                _ => format!("{package} is not debuggable, so Streamline cannot attach to it."),
+            })
+            .advising(for_engine(build, [
+                "In Project Settings, under Packaging, untick For Distribution, and package the game again.",
+                "In Build Profiles, tick Development Build, and build again.",
+                "Make a build type from your release one, with isDebuggable = true and the CMake argument -DCMAKE_BUILD_TYPE=RelWithDebInfo.",
+            ])),
+        _ if !build.abis.is_empty() && !build.abis.iter().any(|abi| abi == ARM64) => NO_ARM64
+            .saying(format!("{package} has native code for {} only, and Arm's timeline layer needs arm64.", list(&build.abis)))
+            .advising(for_engine(build, [
+                "In Project Settings, under Android, tick Support arm64, and package the game again.",
+                "In Player settings, choose the IL2CPP back end, tick ARM64, and build again.",
+                "Add arm64-v8a to the build's abiFilters, and build again.",
+            ])),
+        _ if manifest.split_required == Some(true) && build.parts.len() == 1 => INCOMPLETE.found(),
+        None => UNTOLD.found(),
+        Some(true) if build.abis.is_empty() => OK.saying(format!("{package} is debuggable, and has no native code.")),
+        Some(true) => OK.saying(format!("{package} is debuggable, and built for arm64.")),
+    }
+}

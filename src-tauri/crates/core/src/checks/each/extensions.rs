@@ -1,0 +1,56 @@
+//! Whether the app has switched ML for Vulkan on in the real driver. That is not yet running it.
+
+use super::prelude::*;
+use crate::{
+    build::{Build, GameEngine},
+    checks::running::{Origin, RUNNING},
+};
+
+pub(super) static CHECK: Definition = Definition {
+    counts_for: |goal| goal == Goal::Nx,
+    needs: Needs::App,
+    reads: &[Topic(&RUNNING)],
+    ..Definition::new("Extensions", Step::Workload, FINDINGS, Judge::Build(judge))
+};
+
+findings! { Extensions:
+    pub ENABLED = Pass("enabled", "This build has switched VK_ARM_data_graph on in the real driver.");
+    NOT_REPORTED = Skip("not-reported", "This Android doesn't list the extensions that an app switches on.");
+    pub NOT_SEEN = Warn("not-seen", "Android has no record that the app switched VK_ARM_data_graph on.")
+        => ["Launch the app", Action::Launch, ", and reach its ML workload."];
+    EARLIER = Warn("earlier", "Android's record of VK_ARM_data_graph is older than this launch, and may be another build's.")
+        => ["For a fresh answer, clear the record and launch again", Action::ClearRecordAndLaunch, ". That drops every app's GPU usage statistics, for good."];
+}
+
+fn judge(Inspected { build, handset }: Inspected) -> Option<Check> {
+    let facts = handset?;
+    Some(CheckId::Extensions.judge(facts.get(&RUNNING)?, |app| {
+        let record = match &app.record {
+            Ok(record) => record,
+            Err(error) => return CheckId::Extensions.from_error(error),
+        };
+        // The lines came with Android 14.
+        let is_listed = record.lists_extensions.unwrap_or(facts.android() >= Some(14));
+        match (record.is_enabled, record.origin) {
+            (true, Origin::ThisBuild) => ENABLED.found().advising(on_is_not_running(build)),
+            (true, Origin::Unknown) => ENABLED
+                .saying("The app has switched VK_ARM_data_graph on in the real driver since the handset started. Android doesn't say which build did.")
+                .advising(on_is_not_running(build)),
+            (true, Origin::Earlier) => EARLIER.found(),
+            _ if !is_listed => NOT_REPORTED.found(),
+            _ if app.loaded.is_none() => NOT_SEEN.found(),
+            _ => NOT_SEEN
+                .saying("The app is running, but Android has no record that it switched VK_ARM_data_graph on.")
+                .advising("Reach the ML workload. If this stays, see that the app draws with Vulkan, and asks the driver rather than an emulation layer. Android's record can miss an app, so only a capture is sure."),
+        }
+    }))
+}
+
+fn on_is_not_running(build: Option<&Build>) -> &'static str {
+    match build.and_then(|it| it.engine.as_ref()) {
+        Some(GameEngine::Unreal(_)) => {
+            "Switched on is not yet running: Arm's plugin for Unreal starts with its effect off. Turn it on with the console command `r.NSS.Enable 1`."
+        }
+        _ => "Switched on is not yet running: turn the ML effect on in the scene that you capture.",
+    }
+}

@@ -1,0 +1,39 @@
+//! Whether the GPU's driver is sending events to gatord's trace.
+
+use super::prelude::*;
+use super::recording::GATORD;
+use crate::checks::session::SESSION;
+
+pub(super) static CHECK: Definition = Definition {
+    counts_for: Goal::needs_perfetto,
+    needs: Needs::Recording,
+    reads: &[Topic(&SESSION)],
+    ..Definition::new(
+        "Driver events",
+        Step::Capture,
+        FINDINGS,
+        Judge::Recording(judge),
+    )
+};
+
+findings! { Feed:
+    FEEDING = Pass("feeding", "The driver is feeding the trace.");
+    UNTOLD = Skip("untold", "This handset's Perfetto doesn't say who feeds a trace.");
+    NO_TRACE = Warn("no-trace", "gatord is recording no Mali Timeline.")
+        => ["Select it in Streamline. If it is not on offer, start Perfetto", Action::StartPerfetto, ", and choose the handset in Streamline again."];
+    SILENT = Warn("silent", "The driver is not feeding the trace.")
+        => ["Give the app a moment to start drawing. If this stays, close the app, and let Streamline launch it."];
+}
+
+fn judge(Case { facts, .. }: Case) -> Option<Check> {
+    if !facts.known(&GATORD)?.0.has_timeline_agent {
+        return Some(NO_TRACE.found());
+    }
+    Some(
+        CheckId::Feed.judge(facts.get(&SESSION)?, |session| match session.feeding {
+            None => UNTOLD.found(),
+            Some(0) => SILENT.found(),
+            Some(_) => FEEDING.found(),
+        }),
+    )
+}

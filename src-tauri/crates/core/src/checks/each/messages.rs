@@ -1,0 +1,43 @@
+//! Whether gatord had anything to say that matters.
+
+use super::prelude::*;
+use crate::{
+    capture::Summary,
+    text::{count, shorten},
+};
+
+pub(super) static CHECK: Definition =
+    Definition::new("Messages", Step::Verify, FINDINGS, Judge::Capture(judge));
+
+findings! { Messages:
+    HARMLESS = Pass("harmless", "None of gatord's messages is a cause for concern.");
+    SERIOUS = Warn("serious", "gatord left a message that may matter.")
+        => ["NX Ready doesn't know this one. Look at the Warnings in Streamline."];
+}
+
+fn judge(summary: &Summary) -> Check {
+    let serious: Vec<_> = summary
+        .messages
+        .kept
+        .iter()
+        .filter(|it| !it.is_harmless())
+        .collect();
+    let Some(first) = serious.iter().min_by_key(|it| it.meaning().is_none()) else {
+        return match summary.messages.kept.len() {
+            0 => HARMLESS.saying("gatord left no message."),
+            all => HARMLESS.saying(format!(
+                "gatord left {}, none of them a cause for concern.",
+                count(all, "message")
+            )),
+        };
+    };
+    let text = shorten(&first.text, 200);
+    let check = SERIOUS.saying(format!(
+        "gatord left {} that may matter: \"{text}\"",
+        count(serious.len(), "message")
+    ));
+    match first.meaning() {
+        Some(known) => check.advising(known.note),
+        None => check,
+    }
+}

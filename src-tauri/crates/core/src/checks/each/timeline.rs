@@ -1,0 +1,60 @@
+//! Whether the driver's events reached the capture.
+
+use super::prelude::*;
+use crate::{
+    capture::Summary,
+    text::{count, first_few},
+};
+
+pub(super) static CHECK: Definition = Definition {
+    counts_for: Goal::needs_perfetto,
+
+    ..Definition::new(
+        "Mali Timeline",
+        Step::Verify,
+        FINDINGS,
+        Judge::Capture(judge),
+    )
+};
+
+findings! { Timeline:
+    EVENTS = Pass("events", "The Mali Timeline has events.");
+    pub NO_EVENTS = Fail("no-events", "The Mali Timeline was recorded, but the driver sent it nothing.")
+        => ["Close the app, and let Streamline launch it. If it stays empty, a rehearsal shows where the events stop", Action::Rehearse, "."];
+    pub NOT_SELECTED = Fail("not-selected", "The Mali Timeline was not selected.")
+        => ["In Streamline, open Select counters, add \"Mali Timeline events: Perfetto\", save, and capture again", Action::WatchCapture, "."];
+    pub NOT_OFFERED = Fail("not-offered", "gatord did not offer the Mali Timeline, as Perfetto was not running when it started.")
+        => ["Start Perfetto", Action::StartPerfetto, ", choose the handset in Streamline again, and apply the template."];
+    UNRECOGNISED = Unknown("unrecognised", "The capture may have a Mali Timeline that NX Ready cannot read.")
+        => ["Look at it in Streamline. If it has events there, report the difference with a support bundle that includes the capture."];
+}
+
+fn judge(summary: &Summary) -> Check {
+    let Some(streams) = &summary.streams else {
+        return UNRECOGNISED.found();
+    };
+    match (&streams.timeline, &summary.offered) {
+        (Some(timeline), _) if timeline.events > 0 => EVENTS.saying(format!(
+            "The Mali Timeline has {}.",
+            count(timeline.events, "event")
+        )),
+        (Some(timeline), _) => match &timeline.damage {
+            Some(damage) => UNRECOGNISED.saying(format!("The Mali Timeline's trace {damage}.")),
+            None => NO_EVENTS.found(),
+        },
+        _ if summary.subject.gpu_count == Some(0) => NOT_OFFERED
+            .saying("gatord did not offer the Mali Timeline, as it had no GPU.")
+            .advising(remedy![
+                "Use the latest Streamline, on a handset with a Mali GPU and Arm's driver",
+                Action::Check,
+                "."
+            ]),
+        _ if !streams.unknown.is_empty() => UNRECOGNISED.saying(format!(
+            "{} It has streams of an unknown kind: {}.",
+            UNRECOGNISED.sentence,
+            first_few(&streams.unknown)
+        )),
+        (_, Some(offered)) if !offered.timeline => NOT_OFFERED.found(),
+        _ => NOT_SELECTED.found(),
+    }
+}

@@ -1,0 +1,125 @@
+//! Installing, with progress and Cancel.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use specta::Type;
+
+use super::{Choice, Live, Task, actions::Taken};
+use crate::{
+    Result,
+    android::PackageName,
+    checks::{Check, Kind},
+    workflow::{InstallReport, LocalBuild, Progress, Watch},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(tag = "kind", content = "value", rename_all = "snake_case")]
+pub enum InstallOutcome {
+    /// Nothing was sent, as Streamline could not use the build. The user may insist.
+    Objection(Check),
+    Tried(InstallReport),
+}
+
+pub struct Installing<'a> {
+    live: &'a Live,
+}
+
+impl Live {
+    pub fn installing(&self) -> Installing<'_> {
+        Installing { live: self }
+    }
+}
+
+impl Installing<'_> {
+    /// The installed app becomes the chosen one.
+    pub async fn install(
+        &self,
+        id: &str,
+        paths: &[PathBuf],
+        insist: bool,
+    ) -> Result<InstallOutcome> {
+        let (taken, watch) = self.take(id).await?;
+        let install = async {
+            let local = LocalBuild::gather(paths, &watch).await?;
+            match local.objection().await.filter(|_| !insist) {
+                Some(check) => Ok(InstallOutcome::Objection(check)),
+                None => self
+                    .live
+                    .engine()
+                    .install(&taken.handset, &local, &watch)
+                    .await
+                    .map(InstallOutcome::Tried),
+            }
+        };
+        let result = Box::pin(install).await;
+        if let Ok(InstallOutcome::Tried(InstallReport {
+            package: Some(package),
+            ..
+        })) = &result
+        {
+            self.live
+                .choose(Choice::Package(Some(package.to_string())))?;
+        }
+        finish(taken, result).await
+    }
+
+    pub async fn push_obbs(&self, id: &str, package: &PackageName, obbs: &[PathBuf]) -> Result<()> {
+        let (taken, watch) = self.take(id).await?;
+        let result = self
+            .live
+            .engine()
+            .push_obbs(&taken.handset, package, obbs, &watch)
+            .await;
+        taken.finish(result).await
+    }
+
+    /// Deletes the app and its data: ask the user first.
+    pub async fn uninstall(&self, id: &str, package: &PackageName) -> Result<()> {
+        let taken = self.live.take(id, Task::Uninstalling).await?;
+        let result = self.live.engine().uninstall(&taken.handset, package).await;
+        finish(taken, result).await
+    }
+
+    pub fn cancel(&self, id: &str) -> Result<()> {
+        self.live
+            .state()
+            .connection_by_id(id)?
+            .cancel_install
+            .cancel();
+        Ok(())
+    }
+
+    pub(super) async fn take(&self, id: &str) -> Result<(Taken, Watch)> {
+        let taken = self
+            .live
+            .take(id, Task::Installing { progress: None })
+            .await?;
+        let (live, key, cancel) = (
+            self.live.clone(),
+            taken.key,
+            tokio_util::sync::CancellationToken::new(),
+        );
+        taken.edit(|connection| connection.cancel_install = cancel.clone());
+        let tell = move |progress: Progress| {
+            if let Some(Task::Installing { progress: shown }) = live
+                .state()
+                .connection_mut(key)
+                .and_then(|it| it.busy.as_mut())
+            {
+                *shown = Some(progress.in_hundredths());
+            }
+            live.0.changed.send_replace(());
+        };
+        Ok((taken, Watch::new(cancel, tell)))
+    }
+}
+
+pub(super) async fn finish<T>(taken: Taken, result: Result<T>) -> Result<T> {
+    let of_app = taken.subjects(|kind| kind == Kind::App);
+    taken.edit(|connection| {
+        connection.forget_apps();
+        connection.forget_app();
+    });
+    taken.finish_reading(&of_app, result).await
+}

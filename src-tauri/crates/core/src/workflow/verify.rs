@@ -1,0 +1,103 @@
+//! Checking a finished capture. It needs no handset, and nothing in the capture is changed.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Watch, watch::cancelled};
+use crate::{
+    Error, Result,
+    capture::{self, Capture, Counter, NotACapture, Summary},
+    checks::{Check, CheckId, Evaluation, Status, Step, counters, nx, timeline},
+    mali::Goal,
+};
+
+/// What was not recorded is null, never 0.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Verification {
+    /// The folder or zip that was read, which need not be the path that was given.
+    pub capture: String,
+    pub checks: Vec<Check>,
+    pub duration_s: Option<f64>,
+    pub counters: Vec<Counter>,
+    pub render_stage_events: Option<u64>,
+    pub frames: Option<u64>,
+    pub graph_dispatches: Option<u64>,
+    pub summary: Summary,
+}
+
+impl Verification {
+    pub async fn read(path: &Path, watch: &Watch) -> Result<(PathBuf, Summary)> {
+        let path = path.to_owned();
+        watch
+            .blocking(move |watch| {
+                let mut capture = Capture::open(&path)?;
+                let summary = capture.summarise(|at| watch.step(at.done_bytes, at.total_bytes))?;
+                Ok((capture.path().into(), summary))
+            })
+            .await
+    }
+
+    pub fn new((path, summary): (PathBuf, Summary), goal: Goal) -> Self {
+        let (samples, streams) = (summary.samples.as_ref(), summary.streams.as_ref());
+        let layer = streams.and_then(|it| it.layer);
+        Self {
+            capture: path.display().to_string(),
+            checks: Evaluation::of_capture(&summary, goal),
+            duration_s: samples.and_then(|it| it.duration_s),
+            counters: samples.map(|it| it.counters.clone()).unwrap_or_default(),
+            render_stage_events: streams.and_then(|it| Some(it.timeline.as_ref()?.events)),
+            frames: layer.map(|it| it.frames),
+            graph_dispatches: layer.map(|it| it.graph_dispatches),
+            summary,
+        }
+    }
+
+    /// The check that answers what the user came to ask.
+    pub fn answer(&self) -> Option<&Check> {
+        let asked = |check: &&Check| {
+            matches!(
+                check.id,
+                CheckId::Nx | CheckId::Counters | CheckId::Timeline
+            ) && check.status != Status::Skip
+        };
+        self.checks.iter().find(asked).or(self.checks.first())
+    }
+
+    /// The step that mends the first broken link.
+    pub fn step_to_return_to(&self) -> Option<Step> {
+        let broken = self
+            .checks
+            .iter()
+            .find(|check| check.status == Status::Fail)?;
+        let steps = [
+            (
+                Step::Gpu,
+                &[nx::NO_GPU, nx::NOT_OFFERED, counters::NO_GPU][..],
+            ),
+            (Step::Workload, &[nx::IDLE, nx::GRAPH_ELSEWHERE]),
+            (Step::Perfetto, &[timeline::NOT_OFFERED]),
+        ];
+        let found = steps
+            .iter()
+            .find(|(_, findings)| findings.iter().any(|it| broken.is(*it)));
+        Some(found.map_or(Step::Capture, |(step, _)| *step))
+    }
+}
+
+impl From<capture::Error> for Error {
+    fn from(error: capture::Error) -> Self {
+        let remedy = match &error {
+            capture::Error::Cancelled => return cancelled(),
+            capture::Error::Unreadable { .. } => "Check that you may read it, or copy it again.",
+            capture::Error::NotACapture { cause, .. } => match cause {
+                NotACapture::Several(_) => "Choose one of them.",
+                NotACapture::DamagedZip => "Copy or download it again.",
+                _ => {
+                    "Choose the folder that Streamline saved, whose name ends in .apc, or a zip of it."
+                }
+            },
+        };
+        Self::bad_input(format!("{error}."), remedy)
+    }
+}

@@ -1,0 +1,170 @@
+//! The counters on offer, and what each counts. The NX's shares are near those of Arm's example.
+
+use std::ops::Range;
+
+use super::{
+    Capture, Gpu,
+    work::{Frame, Queue},
+};
+
+/// With these, a sample has about as many values as under one of Arm's templates.
+const FULL_SIZE_EXTRA_COUNTERS: u64 = 180;
+/// The lower keys say when and where a sample was taken.
+const FIRST_KEY: i64 = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// So many counts for each millisecond in which the GPU works.
+    Gpu(u64),
+    /// The same for the NX, whose clock runs at 1 GHz.
+    Nx(u64),
+    /// A level, which gatord polls.
+    FreeMemory,
+    Constant(i64),
+}
+
+pub struct Counter {
+    pub key: i64,
+    pub id: String,
+    pub title: String,
+    pub series: &'static str,
+    pub multiplier: u64,
+    pub source: Source,
+}
+
+/// The name, the end of the title, the series, the multiplier, and the counts a millisecond.
+#[rustfmt::skip]
+const NX: [(&str, &str, &str, u64, u64); 14] = [
+    ("ACTIVE",        "Cycles",         "Neural accelerator active", 1,  1_000_000),
+    ("PROCESSING",    "Cycles",         "Data processing active",    1,  897_000),
+    ("CE_ACTIVE",     "Unit Cycles",    "Convolution unit active",   1,  806_000),
+    ("VE_ACTIVE",     "Unit Cycles",    "Vector unit active",        1,  342_000),
+    ("TU_ACTIVE",     "Unit Cycles",    "Transform unit active",     1,  118_000),
+    ("ME_ACTIVE",     "Unit Cycles",    "Motion unit active",        1,  0),
+    ("IR_ACTIVE",     "Unit Cycles",    "Input read unit active",    1,  455_000),
+    ("WF_ACTIVE",     "Unit Cycles",    "Weight read unit active",   1,  210_000),
+    ("OW_ACTIVE",     "Unit Cycles",    "Output write unit active",  1,  290_000),
+    ("IR_RD_BEAT",    "L2 Read Bytes",  "Input read bytes",          64, 60_000),
+    ("WF_RD_BEAT",    "L2 Read Bytes",  "Weight read bytes",         64, 9_000),
+    ("OW_WR_BEAT",    "L2 Write Bytes", "Output write bytes",        32, 70_000),
+    ("TASK_ACCEPTED", "Tasks",          "Tasks accepted",            1,  40),
+    ("TASK_COMPLETE", "Tasks",          "Tasks completed",           1,  40),
+];
+
+const CONSTANTS: [(&str, &str, i64); 3] = [
+    ("BUS_WIDTH_BITS", "Bus Width Bits", 256),
+    ("L2_SLICE_COUNT", "L2 Slice Count", 4),
+    ("SHADER_CORE_COUNT", "Shader Core Count", 12),
+];
+
+impl Gpu {
+    pub(super) fn name(self) -> Option<&'static str> {
+        match self {
+            Self::WithNx => Some("Mali-G2"),
+            Self::WithoutNx => Some("Mali-G725"),
+            Self::Unusable => None,
+        }
+    }
+}
+
+/// All that gatord has a key for. It lists the constants even with no GPU.
+pub fn all(capture: &Capture) -> Vec<Counter> {
+    let mut all = Vec::new();
+    let mut add = |id: String, title: &str, series, multiplier, source| {
+        let key = FIRST_KEY + 2 * all.len() as i64;
+        all.push(Counter {
+            key,
+            id,
+            title: title.into(),
+            series,
+            multiplier,
+            source,
+        });
+    };
+    for (name, series, value) in CONSTANTS {
+        add(
+            format!("ARM_Mali-CONST_{name}"),
+            "Mali Constants",
+            series,
+            1,
+            Source::Constant(value),
+        );
+    }
+    add(
+        "Linux_meminfo_memfree".into(),
+        "Memory",
+        "Free",
+        1,
+        Source::FreeMemory,
+    );
+    if let Some(gpu) = capture.gpu.name() {
+        add(
+            format!("ARM_{gpu}_GPU_ACTIVE"),
+            "Mali GPU Cycles",
+            "GPU active",
+            1,
+            Source::Gpu(1_200_000),
+        );
+        for number in (0..FULL_SIZE_EXTRA_COUNTERS).filter(|_| capture.is_full_size) {
+            // Values of every length, from one byte to four.
+            let source = Source::Gpu(9u64.pow(number as u32 % 8) + number);
+            add(
+                format!("ARM_{gpu}_MADE_UP_{number}"),
+                "Mali Made Up",
+                "Made up",
+                1,
+                source,
+            );
+        }
+        for (name, group, series, multiplier, per_ms) in NX {
+            if capture.gpu == Gpu::WithNx {
+                let title = format!("Mali Neural Accelerator {group}");
+                add(
+                    format!("ARM_{gpu}_NE_{name}"),
+                    &title,
+                    series,
+                    multiplier,
+                    Source::Nx(per_ms),
+                );
+            }
+        }
+    }
+    all
+}
+
+pub fn selected(capture: &Capture) -> Vec<Counter> {
+    let mut counters = all(capture);
+    counters
+        .retain(|counter| capture.selects_nx_counters || !matches!(counter.source, Source::Nx(_)));
+    counters
+}
+
+/// The key and value of each of the GPU's counters, for one interval of these frames.
+pub fn sample(
+    counters: &[Counter],
+    frames: &[Frame],
+    ns: Range<u64>,
+) -> impl Iterator<Item = (i64, i64)> {
+    let (mut gpu_ns, mut nx_ns) = (0, 0);
+    for job in frames.iter().flat_map(|frame| &frame.jobs) {
+        let overlap = job
+            .ns
+            .end
+            .min(ns.end)
+            .saturating_sub(job.ns.start.max(ns.start));
+        gpu_ns += overlap;
+        nx_ns += if job.queue == Queue::Neural {
+            overlap
+        } else {
+            0
+        };
+    }
+    counters.iter().filter_map(move |counter| {
+        let millionths = match counter.source {
+            Source::Gpu(per_ms) => per_ms * gpu_ns,
+            Source::Nx(per_ms) => per_ms * nx_ns,
+            Source::FreeMemory | Source::Constant(_) => return None,
+        };
+        Some((counter.key, (millionths / 1_000_000) as i64))
+    })
+}

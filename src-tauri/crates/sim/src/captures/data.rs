@@ -1,0 +1,158 @@
+//! Lays out a capture's data, a tenth of a second at a time, as gatord's sources take turns.
+
+use super::{
+    Capture, Gpu, Timeline,
+    counters::{self, Counter, Source},
+    frames::{self, CORE_KEY, TIME_KEY},
+    streams,
+    work::{self, FRAMES_PER_SECOND, Frame, NS_PER_S},
+};
+
+const SLICES_PER_SECOND: u64 = 10;
+const SLICE_NS: u64 = NS_PER_S / SLICES_PER_SECOND;
+const FRAMES_PER_SLICE: u64 = FRAMES_PER_SECOND / SLICES_PER_SECOND;
+/// gatord names a stream by its file descriptor.
+const STREAM_IDS: [i64; 2] = [36, 70];
+
+pub fn slices(capture: &Capture) -> impl Iterator<Item = Vec<u8>> {
+    let writer = Writer {
+        capture,
+        counters: counters::selected(capture),
+    };
+    let opening = writer.opening();
+    let slices =
+        (0..u64::from(capture.seconds) * SLICES_PER_SECOND).map(move |number| writer.slice(number));
+    let cut_record = capture
+        .is_killed
+        .then(|| frames::cpu_samples(&[0; 100])[..40].to_vec());
+    let all = [opening].into_iter().chain(slices).chain(cut_record);
+    all.map(|bytes| match capture.has_converted_line_ends {
+        true => bytes
+            .split(|byte| *byte == b'\n')
+            .collect::<Vec<_>>()
+            .join(&b"\r\n"[..]),
+        false => bytes,
+    })
+}
+
+struct Writer<'a> {
+    capture: &'a Capture,
+    counters: Vec<Counter>,
+}
+
+impl Writer<'_> {
+    /// The summary is never first, and an id is soon used again.
+    fn opening(&self) -> Vec<u8> {
+        let constants = self
+            .counters
+            .iter()
+            .filter_map(|counter| match counter.source {
+                Source::Constant(value) if self.capture.gpu != Gpu::Unusable => {
+                    Some((counter.key, value))
+                }
+                _ => None,
+            });
+        [
+            frames::cpu_samples(b"\n\n\n"),
+            frames::counters([(TIME_KEY, 0), (CORE_KEY, 0)].into_iter().chain(constants)),
+            frames::summary(self.capture.created),
+            self.chunks(STREAM_IDS[0], b"ANNOTATE 5\n"),
+            frames::close(STREAM_IDS[0]),
+        ]
+        .concat()
+    }
+
+    fn slice(&self, number: u64) -> Vec<u8> {
+        let frame_numbers = number * FRAMES_PER_SLICE..(number + 1) * FRAMES_PER_SLICE;
+        let work: Vec<Frame> = frame_numbers
+            .map(|frame| work::frame(self.capture, frame))
+            .collect();
+        let mut cpu = vec![
+            0;
+            if self.capture.is_full_size {
+                120_000
+            } else {
+                64
+            }
+        ];
+        fastrand::Rng::with_seed(number).fill(&mut cpu);
+        [
+            frames::cpu_samples(&cpu),
+            self.streams(number, &work),
+            self.gpu_samples(number * SLICE_NS, &work),
+            // After samples with later times, as frames are not in time order.
+            self.polled_sample(number * SLICE_NS),
+        ]
+        .concat()
+    }
+
+    fn streams(&self, slice: u64, work: &[Frame]) -> Vec<u8> {
+        let capture = self.capture;
+        let (connection, is_new) = match capture.reuses_stream_ids {
+            true => (
+                slice / SLICES_PER_SECOND,
+                slice.is_multiple_of(SLICES_PER_SECOND),
+            ),
+            false => (0, slice == 0),
+        };
+        let [trace_id, layer_id] = [0, 1].map(|turn| STREAM_IDS[(connection + turn) as usize % 2]);
+        let mut records = Vec::new();
+        let (mut trace, mut layer) = (Vec::new(), Vec::new());
+        if is_new {
+            records.extend(
+                STREAM_IDS
+                    .into_iter()
+                    .filter(|_| slice > 0)
+                    .flat_map(frames::close),
+            );
+            (trace, layer) = (streams::trace_opening(capture), streams::layer_opening());
+        }
+        trace.extend(
+            work.iter()
+                .flat_map(|frame| streams::trace_of(capture, frame)),
+        );
+        layer.extend(work.iter().flat_map(streams::layer_of));
+        if capture.timeline > Timeline::NotSelected {
+            records.extend(self.chunks(trace_id, &trace));
+        }
+        if capture.has_layer {
+            records.extend(self.chunks(layer_id, &layer));
+        }
+        records
+    }
+
+    fn chunks(&self, stream: i64, bytes: &[u8]) -> Vec<u8> {
+        let chunks = bytes.chunks(self.capture.chunk_bytes.max(1));
+        chunks
+            .flat_map(|chunk| frames::chunk(stream, chunk))
+            .collect()
+    }
+
+    fn gpu_samples(&self, start_ns: u64, work: &[Frame]) -> Vec<u8> {
+        if self.capture.gpu == Gpu::Unusable || self.capture.is_killed {
+            return Vec::new();
+        }
+        let period_ns = NS_PER_S / sample_hz(self.capture);
+        let starts = (start_ns..start_ns + SLICE_NS).step_by(period_ns as usize);
+        frames::counters(starts.flat_map(|start| {
+            let end = start + period_ns;
+            let values = counters::sample(&self.counters, work, start..end);
+            [(TIME_KEY, end as i64), (CORE_KEY, 0)]
+                .into_iter()
+                .chain(values)
+        }))
+    }
+
+    fn polled_sample(&self, now_ns: u64) -> Vec<u8> {
+        let polled = self
+            .counters
+            .iter()
+            .filter(|counter| counter.source == Source::FreeMemory);
+        let values = polled.map(|counter| (counter.key, 3 << 30));
+        frames::counters([(TIME_KEY, now_ns as i64)].into_iter().chain(values))
+    }
+}
+
+pub fn sample_hz(capture: &Capture) -> u64 {
+    if capture.is_full_size { 2000 } else { 100 }
+}

@@ -1,0 +1,85 @@
+//! Checking a capture, and the demo's stand-in for Streamline.
+
+use std::path::PathBuf;
+
+use nxready_core::{Error, Result, report::Format};
+use nxready_sim::demo;
+use tauri::Window;
+use tokio::task::block_in_place;
+
+use crate::{dialogs, runner::Running};
+
+/// No system's dialog takes both a folder and a file.
+#[tauri::command]
+#[specta::specta]
+pub async fn pick_capture(window: Window, is_zip: bool) -> Option<PathBuf> {
+    match is_zip {
+        true => dialogs::pick_file(&window, "Choose a capture's zip", &["zip"]).await,
+        false => dialogs::pick_folder(&window, "Choose a capture").await,
+    }
+}
+
+/// `None` puts the last one away.
+#[tauri::command]
+#[specta::specta]
+pub async fn check_capture(live: Running, path: Option<PathBuf>) {
+    match path {
+        Some(path) => block_in_place(|| live.captures().check(&path)),
+        None => live.captures().put_away(),
+    }
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn save_capture_report(live: Running, window: Window) -> Result<Option<PathBuf>> {
+    let file = dialogs::save_file(&window, "Save the report", "capture-report.html").await?;
+    file.map(|file| {
+        live.captures()
+            .save_report(Format::Html, &file)
+            .map(|()| file)
+    })
+    .transpose()
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn start_demo_recording(live: Running, serial: String, has_template: bool) {
+    if let (Some(phone), Some(app)) = (
+        live.demo
+            .as_ref()
+            .and_then(|server| server.handset(&serial)),
+        live.request().app,
+    ) {
+        demo::start_recording(&phone, app.package.as_str(), has_template);
+    }
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn stop_demo_recording(live: Running, serial: String) -> Result<()> {
+    let folder = live.engine().data().path();
+    if let Some(phone) = live
+        .demo
+        .as_ref()
+        .and_then(|server| server.handset(&serial))
+    {
+        block_in_place(|| demo::stop_recording(&phone, folder))
+            .map_err(|cause| Error::storage("write", folder, &cause))?;
+        live.captures().watch_folder(demo::captures(folder));
+    }
+    Ok(())
+}
+
+/// `good.apc` or `empty.apc`.
+#[tauri::command]
+#[specta::specta]
+pub async fn check_sample_capture(live: Running, name: PathBuf) -> Result<()> {
+    let folder = live.engine().data().path();
+    if live.demo.is_some()
+        && let Some(path) = block_in_place(|| demo::sample_capture(folder, &name))
+            .map_err(|cause| Error::storage("write", folder, &cause))?
+    {
+        live.captures().check(&path);
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+<!--
+@component One link of the chain: its answer, and whatever needs attention. The rest is folded away,
+unless `children` draws the digest itself.
+-->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { Card, FindingsView } from "../bindings";
+  import { Badge, Button, Disclosure, Notice, Sentence } from "../components";
+  import DigestView from "./DigestView.svelte";
+  import EvidenceList from "./EvidenceList.svelte";
+  import FixButton from "./FixButton.svelte";
+  import { STATUS } from "./looks";
+  import Transfer from "./Transfer.svelte";
+
+  interface Props {
+    view: FindingsView;
+    /** What the folded part is called. */
+    details: string;
+    /** By code: what goes below that finding. */
+    extras?: Record<string, Snippet>;
+    reading?: { doing: string; cancel: () => unknown; again?: () => unknown };
+    children?: Snippet;
+  }
+
+  let { view, details, extras = {}, reading, children }: Props = $props();
+
+  const hasDigest = $derived(!children && view.digest.facts.length > 0);
+  const commands = $derived([...view.shown, ...view.folded].flatMap(({ evidence }) => evidence));
+  const evidence = $derived([...new Map(commands.map((it) => [it.command, it])).values()]);
+</script>
+
+{#snippet line(card: Card)}
+  <div class="stack tight" data-check={card.id} data-code={card.code}>
+    <div class="finding">
+      <p class="grow"><Sentence text={card.finding} /></p>
+      <Badge look={STATUS[card.status]} />
+    </div>
+    {#if card.remedy}<p class="muted"><Sentence text={card.remedy} /></p>{/if}
+    {#each card.buttons as fix (fix.action.kind)}<FixButton {fix} check={card} />{/each}
+    {@render extras[card.code]?.()}
+  </div>
+{/snippet}
+
+{#each view.shown as card (card.id)}{@render line(card)}{/each}
+{#if view.progress && reading}
+  <Transfer doing={reading.doing} progress={view.progress} oncancel={reading.cancel} />
+{:else if view.error}
+  {const isCancelled = $derived(view.error.kind === "cancelled")}
+  <Notice
+    tone={isCancelled ? "neutral" : "bad"}
+    title={isCancelled ? "The reading was cancelled" : view.error.message}
+  >
+    {#if !isCancelled}<p><Sentence text={view.error.remedy} /></p>{/if}
+    {#if reading?.again}<div class="row">
+        <Button onclick={reading.again}>Read it again</Button>
+      </div>{/if}
+  </Notice>
+{/if}
+{@render children?.()}
+{#if view.folded.length || hasDigest}
+  <Disclosure title={details} quiet>
+    {#each view.folded as card (card.id)}{@render line(card)}{/each}
+    {#if hasDigest}<DigestView digest={view.digest} />{/if}
+    <EvidenceList {evidence} />
+  </Disclosure>
+{/if}
+
+<style>
+  .finding {
+    display: flex;
+    align-items: start;
+    gap: var(--space-4);
+    font-weight: 550;
+  }
+</style>

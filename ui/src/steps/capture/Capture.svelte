@@ -1,0 +1,35 @@
+<script lang="ts">
+  import { Notice, Sentence } from "../../components";
+  import Rehearse from "../../measuring/Rehearse.svelte";
+  import Checks from "../../parts/Checks.svelte";
+  import GoToStep from "../../parts/GoToStep.svelte";
+  import Relaunch from "../../parts/Relaunch.svelte";
+  import type { Online } from "../../state/live.svelte";
+  import InStreamline from "./InStreamline.svelte";
+  import Recording from "./Recording.svelte";
+
+  let { handset }: { handset: Online } = $props();
+
+  const sheet = $derived(handset.capture);
+  const isRecording = $derived(handset.recording_state === "recording");
+</script>
+
+{#if handset.obstacle && !isRecording}
+  {const { status, finding, step } = $derived(handset.obstacle)}
+  <Notice
+    tone={status === "fail" ? "bad" : "caution"}
+    title={status === "unknown" ? "A capture may not work" : "Not ready to capture yet"}
+  >
+    <p><Sentence text={finding} /></p>
+    {#if step !== "capture"}<GoToStep {step} />{/if}
+  </Notice>
+{:else if handset.verdict && sheet.package && !isRecording}
+  <Notice tone="good" title="{handset.name} is ready to capture" />
+{/if}
+<Recording {handset} />
+<Checks />
+<InStreamline {handset} />
+{#if !isRecording}
+  <Relaunch {handset} isMain />
+  {#if sheet.package && sheet.timeline_counter}<Rehearse {handset} app={sheet.package} />{/if}
+{/if}

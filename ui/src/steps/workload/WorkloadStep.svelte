@@ -1,0 +1,49 @@
+<!-- @component An APK on this computer can be inspected with no handset at all. -->
+<script lang="ts">
+  import PackageSearch from "@lucide/svelte/icons/package-search";
+  import { api } from "../../api";
+  import { Button, Card } from "../../components";
+  import { fileName } from "../../lib/words";
+  import Findings from "../../parts/Findings.svelte";
+  import WithHandset from "../../parts/WithHandset.svelte";
+  import { install } from "../../state/install.svelte";
+  import { live } from "../../state/live.svelte";
+  import Workload from "./Workload.svelte";
+
+  const { apk } = $derived(live.snapshot);
+  const close = () => api.inspectApks([]);
+
+  async function pick() {
+    const paths = await api.pickApks();
+    if (paths.length) await api.inspectApks(paths);
+  }
+
+  async function installOn(id: string, paths: string[]) {
+    await close();
+    await install.run(id, paths);
+  }
+</script>
+
+{#if apk}
+  {const { paths, findings } = $derived(apk)}
+  <Card title={paths.map(fileName).join(", ")}>
+    {#snippet aside()}
+      {#if live.handset && !findings.error}
+        {const { id } = $derived(live.handset)}
+        <Button onclick={() => installOn(id, paths)}>Install</Button>
+      {/if}
+      <Button variant="quiet" onclick={close}>Close</Button>
+    {/snippet}
+    <Findings
+      view={findings}
+      details="All about this build"
+      reading={{ doing: "Reading its libraries", cancel: close }}
+    />
+  </Card>
+{/if}
+<WithHandset>
+  {#snippet children(handset)}<Workload {handset} oninspect={pick} />{/snippet}
+  {#snippet meanwhile()}<Button icon={PackageSearch} onclick={pick}>
+      Inspect an APK…
+    </Button>{/snippet}
+</WithHandset>
