@@ -25,14 +25,14 @@ use runner::{Runner, Source};
 
 const LOG_BYTES: u128 = 2 << 20;
 
-/// Gets an Android handset ready for NX profiling, and puts its settings back.
+/// Gets an Android device ready for NX profiling, and restores its settings.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// Start with simulated handsets
+    /// Start with simulated devices
     #[arg(long)]
     demo: bool,
-    /// Start with the handsets recorded in a support bundle; read-only
+    /// Start with the devices recorded in a support bundle; read-only
     #[arg(long, value_name = "BUNDLE", conflicts_with = "demo")]
     replay: Option<PathBuf>,
 }

@@ -87,7 +87,7 @@ impl Attached {
         let row = self.settle().await?;
         Ok(self
             .client
-            .transport(&row.context("the handset is unplugged")?))
+            .transport(&row.context("the device is unplugged")?))
     }
 }
 

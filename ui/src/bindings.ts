@@ -33,6 +33,8 @@ export const commands = {
 	adviseTools: (id: string | null) => __TAURI_INVOKE<ToolAdvice[]>("advise_tools", { id }),
 	cancelRehearsal: () => __TAURI_INVOKE<void>("cancel_rehearsal"),
 	compareRuns: (first: Run, second: Run) => __TAURI_INVOKE<Comparison>("compare_runs", { first, second }),
+	/**  Tells which setup is being measured, and for how many seconds it has been. `None` if it was stopped. */
+	compareSetups: (id: string, other: string, seconds: number, seen: Seal | null, progress: Channel<[string, number]>) => __TAURI_INVOKE<[Run, Run] | null>("compare_setups", { id, other, seconds, seen, progress }),
 	exportRun: (run: Run) => __TAURI_INVOKE<string | null>("export_run", { run }),
 	keptRuns: () => __TAURI_INVOKE<KeptRun[]>("kept_runs"),
 	launchMonitored: () => __TAURI_INVOKE<LaunchReport>("launch_monitored"),
@@ -50,8 +52,10 @@ export const commands = {
 	reportAsMarkdown: (ids: string[]) => __TAURI_INVOKE<string>("report_as_markdown", { ids }),
 	saveBundle: (redact: boolean, withCapture: boolean) => __TAURI_INVOKE<string | null>("save_bundle", { redact, withCapture }),
 	saveReport: (ids: string[], extension: string) => __TAURI_INVOKE<string | null>("save_report", { ids, extension }),
+	saveRoster: (ids: string[]) => __TAURI_INVOKE<string | null>("save_roster", { ids }),
 	/**  A file that can't be replayed changes nothing. */
 	startReplay: (file: string) => __TAURI_INVOKE<null>("start_replay", { file }),
+	clearLeftovers: (id: string, seen: Seal) => __TAURI_INVOKE<null>("clear_leftovers", { id, seen }),
 	forgetAbsent: (backup: string) => __TAURI_INVOKE<string[]>("forget_absent", { backup }),
 	forgetChanges: (id: string, seen: Seal) => __TAURI_INVOKE<ChangesReport>("forget_changes", { id, seen }),
 	restoreSettings: (id: string, onConflict: OnConflict, only: string | null, seen: Seal) => __TAURI_INVOKE<ChangesReport>("restore_settings", { id, onConflict, only, seen }),
@@ -82,13 +86,15 @@ export const commands = {
 	/**  No paths put the last one away. */
 	inspectApks: (paths: string[]) => __TAURI_INVOKE<void>("inspect_apks", { paths }),
 	installBuild: (id: string, paths: string[], insist: boolean) => __TAURI_INVOKE<InstallOutcome>("install_build", { id, paths, insist }),
+	installOnEach: (ids: string[], paths: string[]) => __TAURI_INVOKE<string>("install_on_each", { ids, paths }),
 	launchApp: (id: string) => __TAURI_INVOKE<LaunchReport>("launch_app", { id }),
 	/**  An APK with any splits, or an archive of them. */
 	pickApks: () => __TAURI_INVOKE<string[]>("pick_apks"),
-	prepareAndRelaunch: (id: string, seen: Seal | null) => __TAURI_INVOKE<LaunchReport>("prepare_and_relaunch", { id, seen }),
 	pushObbs: (id: string, packageName: PackageName, obbs: string[]) => __TAURI_INVOKE<null>("push_obbs", { id, packageName, obbs }),
 	reloadApps: (id: string) => __TAURI_INVOKE<null>("reload_apps", { id }),
 	resolveLaunchActivity: (id: string) => __TAURI_INVOKE<null>("resolve_launch_activity", { id }),
+	/**  Says what it did. */
+	runSetup: (id: string, seen: Seal | null) => __TAURI_INVOKE<string>("run_setup", { id, seen }),
 	uninstallApp: (id: string, packageName: PackageName) => __TAURI_INVOKE<null>("uninstall_app", { id, packageName }),
 };
 
@@ -122,7 +128,7 @@ export type Action =
 /**  All that the goal needs. */
 { kind: "prepare" } | { kind: "prepare_for"; goal: Goal } | { kind: "start_perfetto" } | { kind: "set_mode"; mode: Mode } | { kind: "keep_awake" } | { kind: "clear_layers" } | { kind: "test_settings" } | { kind: "change_goal"; goal: Goal } | { kind: "choose_user"; user: number } | { kind: "choose_activity" } | { kind: "check" } | { kind: "connect" } | { kind: "explain" } | { kind: "inspect" } | { kind: "install" } | { kind: "launch" } | 
 /**  Clears every app's record of Vulkan extensions first. */
-{ kind: "clear_record_and_launch" } | { kind: "list_apps" } | { kind: "list_handsets" } | { kind: "rehearse" } | { kind: "watch_capture" } | { kind: "restore" } | { kind: "restore_all" } | { kind: "restore_anyway" } | { kind: "keep" } | { kind: "stop_gatord" } | { kind: "forget" };
+{ kind: "clear_record_and_launch" } | { kind: "list_apps" } | { kind: "list_handsets" } | { kind: "rehearse" } | { kind: "watch_capture" } | { kind: "restore" } | { kind: "restore_all" } | { kind: "restore_anyway" } | { kind: "keep" } | { kind: "stop_gatord" } | { kind: "clear_leftovers" } | { kind: "forget" };
 
 export type Answer = {
 	gpu: string | null,
@@ -187,6 +193,8 @@ export type CaptureSheet = {
 	template: string | null,
 	/**  Null for a goal with no timeline. */
 	timeline_counter: string | null,
+	/**  The same capture with no window, for this computer's shell. */
+	headless: string | null,
 };
 
 export type Card = {
@@ -221,6 +229,8 @@ export type ChangesReport = {
 	/**  Newest first. */
 	changes: Change[],
 	damage: Damage[],
+	/**  Profiling settings that are on, and not ours. */
+	leftovers: Leftover[],
 	/**  A restore of all handsets left this one alone, as someone else prepared it. */
 	skipped: boolean,
 	/**  Warnings, and where files were set aside. */
@@ -248,7 +258,13 @@ export type CheckId = "streamline" | "adb" | "connection" | "android" | "permiss
 /**  `None`, or blank text, goes back to the default. */
 export type Choice = 
 /**  Any row's id, also that of an absent handset with open changes. */
-{ kind: "handset"; value: string } | { kind: "goal"; value: Goal } | { kind: "package"; value?: string | null } | 
+{ kind: "handset"; value: string } | { kind: "goal"; value: Goal } | 
+/**  Takes up that app's setup. */
+{ kind: "package"; value?: string | null } | { kind: "setup"; value: string } | 
+/**  This and the next three are about the setup in use. */
+{ kind: "rename_setup"; value: string } | { kind: "copy_setup" } | { kind: "delete_setup" } | { kind: "apk"; value?: string | null } | 
+/**  Each is sent alone: the window's copy of the other may lag what was typed. */
+{ kind: "unreal_map"; value: string } | { kind: "unreal_commands"; value: string } | 
 /**  These two are taken as typed. The snapshot says if they can't be used. */
 { kind: "activity"; value: string } | { kind: "user"; value: string } | { kind: "arguments"; value: string } | { kind: "note"; value: string } | 
 /**  On the chosen handset. */
@@ -284,6 +300,10 @@ export type Chosen = {
 	obstacle: Reason | null,
 	/**  Prepare, and each mode, where they would write something. */
 	fixes: Fix[],
+	/**  What Run would write. It is there even for an app that Run has yet to install. */
+	run: Fix | null,
+	/**  With the seal to switch them off by. */
+	leftovers: [Leftover[], Seal],
 	/**  Null until it has been read, and while it may be out of date. */
 	journal: JournalSheet | null,
 	/**  Why the journal could not be read. */
@@ -413,7 +433,7 @@ export type Explanation = {
 	check: Check | null,
 } & Answer;
 
-export type Field = "activity" | "user" | "arguments";
+export type Field = "activity" | "user" | "arguments" | "unreal_map" | "unreal_commands";
 
 export type FindingsView = {
 	/**  The link's own answer, and then each other check that needs attention. */
@@ -489,6 +509,12 @@ export type HandsetRow = {
 	/**  adb can send it commands. */
 	is_online: boolean,
 	android: string | null,
+	brand: string | null,
+	/**  The system's. */
+	build: string | null,
+	/**  In per cent. It is read while the Bench is shown. */
+	battery: number | null,
+	leftovers: Leftover[],
 	gpu: string | null,
 	ddk: string | null,
 	/**  Null until its checks are read, which happens once it is chosen or the Bench is shown. */
@@ -529,6 +555,13 @@ export type InstallReport = {
 	obbs_beside: string[],
 };
 
+export type InstalledVersion = {
+	/**  Like `1.4 (42)`. */
+	version: string,
+	/**  By the handset's clock, and in its time zone. */
+	installed_at: string | null,
+};
+
 /**  A connected handset's changes, for step 9. */
 export type JournalSheet = {
 	/**  Those in the journal, and then those that the last restore closed. */
@@ -542,6 +575,7 @@ export type JournalSheet = {
 
 export type KeptRun = {
 	started: string,
+	setup: string,
 	package: string,
 	handset: string,
 	seconds: number,
@@ -555,8 +589,16 @@ export type LaunchReport = {
 	pid: number | null,
 	finding: string,
 	remedy: Remedy | null,
+	/**  An argument that the app will not have got as it was meant. */
+	warning: string | null,
 	crash_log: string | null,
 	evidence: Evidence[],
+};
+
+export type Leftover = {
+	/**  A setting, named as in a change, or `gatord`. */
+	name: string,
+	value: string,
 };
 
 /**  One row of adb's list. */
@@ -680,6 +722,11 @@ export type Picture = {
 export type Preferences = {
 	handset?: RememberedHandset | null,
 	goal?: Goal,
+	/**  This user's own, and those of the team's that they have changed. */
+	setups?: Setup[],
+	/**  The name of the one in use. The app, the APK, the arguments, the note and the mode are its. */
+	setup?: string | null,
+	apk?: string | null,
 	package?: PackageName | null,
 	activity?: string | null,
 	user?: number | null,
@@ -691,6 +738,8 @@ export type Preferences = {
 	workload_runs?: boolean,
 	/**  The serial numbers of those handsets. */
 	workload_runs_on?: string[],
+	/**  The same, for each app that is not the chosen one. */
+	other_workloads_run_on?: { [key in string]: string[] },
 	/**  The mode that preparing sets. */
 	mode?: Mode,
 	keep_awake?: boolean,
@@ -834,8 +883,13 @@ export type RosterEntry = {
 export type Run = {
 	package: string,
 	handset: string,
-	/**  Blank where it is not known. */
+	/**  This and the next three are blank where they are not known. */
 	serial: string,
+	setup: string,
+	/**  The app's version, and when it was installed. */
+	build: string,
+	/**  The NX statistics mode. */
+	mode: string,
 	samples: Sample[],
 };
 
@@ -882,6 +936,32 @@ export type ServerView = {
 	adb_program: string | null,
 };
 
+export type Setup = {
+	name: string,
+	package: PackageName,
+	activity?: string | null,
+	/**  Whatever `install` takes. */
+	apk?: string | null,
+	/**  For `am start`, as typed. */
+	arguments?: string,
+	note?: string,
+	mode?: Mode | null,
+};
+
+/**  The one in use. */
+export type SetupView = {
+	name: string,
+	/**  The team's file has one of this name, which deleting this one goes back to. */
+	is_teams: boolean,
+	/**  It is the user's own, or differs from the team's. */
+	is_own: boolean,
+	/**  For a team's file. Null while the arguments can't be used. */
+	toml: string | null,
+	/**  An argument that `am start` would not take as it is meant. */
+	caution: string | null,
+	unreal: UnrealCommandLine,
+};
+
 export type Snapshot = {
 	system: HostSystem,
 	is_demo: boolean,
@@ -905,6 +985,9 @@ export type Snapshot = {
 	/**  A build on this computer that the user has opened. */
 	apk: ApkView | null,
 	verify: VerifyView,
+	/**  The user's own and the team's. */
+	setups: Setup[],
+	setup: SetupView | null,
 	/**  A failure that the page itself holds is shown for as long as this stays the same. */
 	situation: Seal,
 	/**  What the team's requirements file says, if one is chosen and can be used. */
@@ -994,6 +1077,13 @@ export type ToolCondition = {
 	finding: string,
 };
 
+/**  What Unreal finds in the extra `cmdline`. */
+export type UnrealCommandLine = {
+	map: string,
+	/**  Console commands, with commas between them. */
+	commands: string,
+};
+
 /**  From the best to the worst. */
 export type Verdict = "ready" | "preparable" | "unknown" | "blocked";
 
@@ -1035,6 +1125,10 @@ export type WorkloadView = {
 	/**  This and the next are null until the app has been found debuggable. */
 	build: FindingsView | null,
 	running: FindingsView | null,
+	installed: InstalledVersion | null,
+	/**  The setup's APK is not the build that is installed. */
+	has_newer_apk: boolean,
+	is_unreal: boolean,
 	rehearsal: RehearsalReport | null,
 	last_launch: LaunchReport | null,
 };

@@ -29,7 +29,7 @@ addEventListener(
 );
 
 void live.start().then(() => {
-  // Someone who has been through the setup comes back to its one button.
+  // Someone who has been through the steps comes back to where they capture.
   if (live.snapshot.preferences.workload_runs) navigation.place = "capture";
   mount(App, { target: document.body });
 });

@@ -36,7 +36,7 @@ enum Task {
     Generate,
     /// Retake the pictures in docs/images from the real window (Linux)
     Screenshots,
-    /// Measure release builds beside their baselines, against simulated handsets (Linux)
+    /// Measure release builds beside their baselines, against simulated devices (Linux)
     Bench {
         /// Measure only this program
         #[arg(value_parser = ["cli", "files", "wizard"])]

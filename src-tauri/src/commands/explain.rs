@@ -1,4 +1,4 @@
-//! The Explain page. It needs no handset.
+//! For the Help page. It needs no handset.
 
 use std::path::PathBuf;
 

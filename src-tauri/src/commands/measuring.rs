@@ -5,6 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use nxready_core::{
     Result,
     advice::ToolAdvice,
+    journal::Seal,
     monitor::{Comparison, KeptRun, KeptRuns, Measured, MonitorSummary, Run, Sample, compare},
     workflow::{LaunchReport, RehearsalStage},
 };
@@ -113,4 +114,30 @@ pub async fn kept_runs(live: Running) -> Vec<KeptRun> {
 #[specta::specta]
 pub async fn open_kept_run(live: Running, started: String) -> Result<Run> {
     block_in_place(|| KeptRuns::new(live.engine().data()).load(&started))
+}
+
+/// Tells which setup is being measured, and for how many seconds it has been. `None` if it was stopped.
+#[tauri::command]
+#[specta::specta]
+pub async fn compare_setups(
+    live: Running,
+    id: String,
+    other: String,
+    seconds: u64,
+    seen: Option<Seal>,
+    progress: Channel<(String, u32)>,
+) -> Result<Option<(Run, Run)>> {
+    let tell = |name: &str, _: &[Sample], summary: &MonitorSummary| {
+        drop(progress.send((name.into(), summary.seconds)))
+    };
+    Ok(live
+        .compare_setups(
+            &id,
+            &other,
+            Duration::from_secs(seconds),
+            seen.unwrap_or_default(),
+            tell,
+        )
+        .await?
+        .map(Into::into))
 }

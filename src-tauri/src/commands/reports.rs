@@ -89,3 +89,15 @@ pub async fn start_replay(runner: State<'_, Runner>, file: PathBuf) -> Result<()
     let replay = block_in_place(|| Replay::open(&file))?;
     runner.restart(Source::Replay(replay))
 }
+
+#[tauri::command]
+#[specta::specta]
+pub async fn save_roster(
+    live: Running,
+    window: Window,
+    ids: Vec<String>,
+) -> Result<Option<PathBuf>> {
+    let file = dialogs::save_file(&window, "Save the roster", "roster.toml").await?;
+    file.map(|file| live.save_roster(&ids, &file).map(|()| file))
+        .transpose()
+}

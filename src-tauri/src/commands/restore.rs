@@ -37,3 +37,9 @@ pub async fn forget_changes(live: Running, id: String, seen: Seal) -> Result<Cha
 pub async fn forget_absent(live: Running, backup: String) -> Result<Vec<String>> {
     live.forget_absent(&backup)
 }
+
+#[tauri::command]
+#[specta::specta]
+pub async fn clear_leftovers(live: Running, id: String, seen: Seal) -> Result<()> {
+    live.clear_leftovers(&id, seen).await
+}

@@ -27,17 +27,6 @@ pub async fn launch_app(live: Running, id: String) -> Result<LaunchReport> {
     live.launch(&id).await
 }
 
-#[tauri::command]
-#[specta::specta]
-pub async fn prepare_and_relaunch(
-    live: Running,
-    id: String,
-    seen: Option<Seal>,
-) -> Result<LaunchReport> {
-    live.prepare_and_relaunch(&id, seen.unwrap_or_default())
-        .await
-}
-
 /// Drops every app's GPU usage statistics.
 #[tauri::command]
 #[specta::specta]
@@ -108,4 +97,21 @@ pub async fn cancel_inspection(live: Running, id: String) -> Result<()> {
 #[specta::specta]
 pub async fn inspect_again(live: Running, id: String) -> Result<()> {
     live.inspecting().read_again(&id)
+}
+
+/// Says what it did.
+#[tauri::command]
+#[specta::specta]
+pub async fn run_setup(live: Running, id: String, seen: Option<Seal>) -> Result<String> {
+    live.run_setup(&id, seen.unwrap_or_default()).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn install_on_each(
+    live: Running,
+    ids: Vec<String>,
+    paths: Vec<PathBuf>,
+) -> Result<String> {
+    live.installing().install_on_each(&ids, &paths).await
 }

@@ -135,21 +135,21 @@ pub async fn many_handsets(table: &mut Table) -> Result<()> {
         .await
     };
 
-    let work = "`check --all`, 20 handsets";
+    let work = "`check --all`, 20 devices";
     let (ours, theirs) = race_shelves(&twenty, &one).await?;
-    table.ratio(work, ours, ("one handset", theirs), 2.0);
+    table.ratio(work, ours, ("one device", theirs), 2.0);
     let small = twenty.peak_memory().await?;
     table.row(
         [work, &format!("{small:.0} MB"), "", "under 60 MB"],
         small < 60.0,
     );
 
-    let work = "`check --all`, 200 handsets";
+    let work = "`check --all`, 200 devices";
     let (ours, theirs) = race_shelves(&many, &twenty).await?;
-    table.ratio(work, ours, ("20 handsets", theirs), 10.0);
+    table.ratio(work, ours, ("20 devices", theirs), 10.0);
     let large = many.peak_memory().await?;
     let measured = format!("{large:.0} MB, {:.2} ×", large / small);
-    let baseline = format!("20 handsets: {small:.0} MB");
+    let baseline = format!("20 devices: {small:.0} MB");
     table.row(
         [work, &measured, &baseline, "at most 10 ×"],
         large <= small * 10.0,

@@ -15,14 +15,15 @@ use crate::harness::{MODE, Scene, eventually};
 use crate::modelled_phone;
 use crate::processes::Processes;
 
-const STEPS: [&str; 8] = [
+const STEPS: [&str; 9] = [
     "Install Streamline",
     "Connect a device",
     "Perfetto service",
     "GPU and driver",
-    "Workload",
+    "App",
     "NX statistics",
     "Capture",
+    "Check the capture",
     "Restore settings",
 ];
 /// Long enough for the slowest of the wizard's polls to come round.
@@ -40,14 +41,14 @@ const WINDOW: usize = 2_500;
 pub async fn measure(table: &mut Table) -> Result<()> {
     let scene = Scene::with(modelled_phone(0)).await?;
     let processes = Processes::of_wizard(&scene.computer.path("data"))?;
-    scene.wizard.go_to("Workload").await?;
+    scene.wizard.go_to("App").await?;
     scene.wizard.click(NX_APP).await?;
 
     idle_on_each_step(table, &scene, &processes).await?;
     scene.wizard.go_to("Bench").await?;
     rounds_on_the_bench(table, &scene.handset).await?;
     plugging_in(table, &scene).await?;
-    scene.wizard.go_to("Workload").await?;
+    scene.wizard.go_to("App").await?;
     growth(table, &scene, &processes).await?;
 
     processes.hide_window()?;

@@ -128,7 +128,10 @@ async fn a_suffixed_source_gives_nothing_to_one_who_asks_as_gatord_does() -> Res
     }
     let report = bench.rehearse().await?;
     assert_eq!(report.render_stage_events, None);
-    assert!(report.warnings.concat().contains(suffixed), "{report:#?}");
+    assert!(
+        report.warnings.iter().any(|it| it.contains(suffixed)),
+        "{report:#?}"
+    );
     Ok(())
 }
 

@@ -31,6 +31,14 @@ impl Desk {
         &self.rig.computer
     }
 
+    /// Into the folder in which commands run.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        Ok(std::fs::write(
+            self.computer().folder().join(name),
+            contents,
+        )?)
+    }
+
     /// Another computer, with an empty data folder, that the handset is also plugged into.
     pub fn colleague(&self) -> Result<Computer> {
         Computer::new(&self.rig.server)
@@ -93,7 +101,7 @@ pub trait Nxready {
         let json = self.json(line, exit).await?;
         ensure!(
             each(&json["handsets"], "id").len() == 1,
-            "not one handset in {json}"
+            "not one device in {json}"
         );
         Ok(json["handsets"][0].clone())
     }

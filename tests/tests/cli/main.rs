@@ -13,6 +13,8 @@ mod overlapping;
 mod renumbering;
 mod replay;
 mod restoring;
+mod setups;
+mod sharing;
 mod shelf;
 mod team;
 mod wireless;

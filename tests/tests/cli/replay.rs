@@ -38,7 +38,7 @@ async fn a_bundle_replays_with_no_adb_and_nothing_is_changed() -> Result<()> {
     );
     assert!(
         fs::read_to_string(folder.join("r.html"))?
-            .contains("Replay: These handsets were recorded in b.zip")
+            .contains("Replay: These devices were recorded in b.zip")
     );
 
     let run = developer.run("check --replay b.zip", 4).await?;

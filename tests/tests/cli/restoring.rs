@@ -132,7 +132,7 @@ async fn a_damaged_journal_stops_new_changes_until_the_user_picks_a_way_out() ->
                 .cloned();
             state
                 .files
-                .put(&journal.expect("the journal is on the handset"), "{\"vers");
+                .put(&journal.expect("the journal is on the device"), "{\"vers");
         });
         assert_eq!(desk.error("statistics 1", 1).await?, "damaged_journal");
         desk.run("restore", 1).await?;

@@ -15,13 +15,14 @@ use crate::desk::*;
 const GUIDE: &str = include_str!("../../../docs/teams.md");
 const SCHEMA: &str = include_str!("../../../docs/report.schema.json");
 
-/// The guide's first code block in this language.
+/// The first code block under this heading of the guide.
 #[cfg(unix)]
-fn from_guide(language: &str) -> Result<&'static str> {
-    let (_, rest) = GUIDE
-        .split_once(&format!("```{language}\n"))
-        .context("no such block")?;
-    rest.split("```").next().context("an open block")
+fn from_guide(heading: &str) -> Result<&'static str> {
+    let (_, section) = GUIDE
+        .split_once(&format!("## {heading}\n"))
+        .context("no such heading")?;
+    let block = section.split("```").nth(1).context("no block")?;
+    Ok(block.split_once('\n').context("an empty block")?.1)
 }
 
 fn write(computer: &Computer, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -187,10 +188,10 @@ async fn real_output_fits_the_published_schema_and_a_wrong_one_does_not() -> Res
 async fn the_guides_ci_job_prepares_reports_and_always_restores() -> Result<()> {
     let desk = Desk::new().await?;
     let (computer, before) = (desk.computer(), desk.phone.snapshot());
-    write(computer, "team.toml", from_guide("toml")?)?;
+    write(computer, "team.toml", from_guide("Requirements")?)?;
     let programs = nxready_e2e::cli_path()?.parent().context("no folder")?;
     let path = format!("{}:{}", programs.display(), std::env::var("PATH")?);
-    let job = format!("chmod +x run-test.sh\n{}", from_guide("sh")?);
+    let job = format!("chmod +x run-test.sh\n{}", from_guide("A CI job")?);
 
     for (ending, exit) in [("exit 0", 0), ("exit 7", 7), ("kill -TERM $PPID", 1)] {
         write(
@@ -291,6 +292,6 @@ async fn a_bundle_needs_no_server() -> Result<()> {
     server.server.stop();
     server.run("bundle support.zip", 0).await?;
     let files = unzip(&server.computer().folder().join("support.zip"))?;
-    assert!(files[0].1.contains("<h1>No handset</h1>") && files[0].1.contains("adb server"));
+    assert!(files[0].1.contains("<h1>No device</h1>") && files[0].1.contains("adb server"));
     Ok(())
 }

@@ -37,10 +37,10 @@ async fn prepares_and_restores_a_shelf_but_spares_other_peoples_work() -> Result
     wizard.sees_in("tbody tr:first-child", "r48p0").await?;
 
     wizard.click("Prepare all").await?;
-    wizard.sees("Prepare 1 handset?").await?;
+    wizard.sees("Prepare 1 device?").await?;
     wizard.audit("bench-prepare").await?;
     wizard.click("Prepare").await?;
-    wizard.sees("Prepared 1 handset.").await?;
+    wizard.sees("Prepared 1 device.").await?;
     assert_eq!(mine.prop(MODE), "2");
     assert_eq!(older.writes(), []);
 
@@ -50,7 +50,7 @@ async fn prepares_and_restores_a_shelf_but_spares_other_peoples_work() -> Result
     wizard.sees("Prepared by someone else").await?;
     wizard.audit("bench-restore").await?;
     wizard.click("Restore").await?;
-    wizard.sees("Restored 1 handset.").await?;
+    wizard.sees("Restored 1 device.").await?;
     assert_eq!([mine.snapshot(), sams.snapshot()], before);
 
     wizard.fill("Filter", "sam").await?;
@@ -58,10 +58,7 @@ async fn prepares_and_restores_a_shelf_but_spares_other_peoples_work() -> Result
     wizard.click("Restore selected").await?;
     wizard.click("Restore these too").await?;
     wizard.click("Restore").await?;
-    wait_until("Sam's handset to be restored", || {
-        sams.prop(MODE).is_empty()
-    })
-    .await?;
+    wait_until("Sam's device to be restored", || sams.prop(MODE).is_empty()).await?;
 
     wizard.fill("Filter", "g715").await?;
     wizard.click("Demo Older Mali Phone").await?;
@@ -70,7 +67,7 @@ async fn prepares_and_restores_a_shelf_but_spares_other_peoples_work() -> Result
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_colleagues_handset_is_prepared_only_on_request_and_its_conflict_leads_to_step_8()
+async fn a_colleagues_handset_is_prepared_only_on_request_and_its_conflict_leads_to_step_9()
 -> Result<()> {
     let scene = Scene::with(profiles::nx_phone()).await?;
     let (wizard, handset) = (&scene.wizard, &scene.handset);
@@ -80,14 +77,16 @@ async fn a_colleagues_handset_is_prepared_only_on_request_and_its_conflict_leads
     wizard.go_to("Bench").await?;
     wizard.sees("2 open Conflict").await?;
     wizard.click("Prepare all").await?;
-    wizard.sees("Prepare 0 handsets?").await?;
+    wizard.sees("Prepare 0 devices?").await?;
     wizard.click("Prepare these too").await?;
-    wizard.sees("Prepare 1 handset?").await?;
+    wizard.sees("Prepare 1 device?").await?;
     wizard.click("Cancel").await?;
 
     wizard.click("Restore all").await?;
     wizard.click("Restore these too").await?;
-    wizard.sees("statistics_mode Conflict Stays open").await?;
+    wizard
+        .sees("NX statistics mode Conflict Stays open")
+        .await?;
     wizard.audit("bench-conflict").await?;
     wizard.click("Cancel").await?;
     wizard.click("Demo NX Phone").await?;
@@ -138,12 +137,12 @@ async fn a_teams_requirements_count_and_reach_the_reports() -> Result<()> {
         .sees_in("#announcements", "Copied the report")
         .await?;
     wizard.click("Close").await?;
-    wizard.go_to("Explain").await?;
-    wizard.click("Text to explain").await?;
+    wizard.go_to("Help").await?;
+    wizard.click("Search, or paste").await?;
     wizard.press_with_control('v').await?;
     wizard.sees("GPU Mali-G2-Ultra-NX").await?;
 
-    wizard.go_to("Settings and help").await?;
+    wizard.go_to("Settings").await?;
     wizard.click("Save a bundle").await?;
     wizard
         .pick_file("Save the support bundle", &computer.path("help.zip"))

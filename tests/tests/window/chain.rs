@@ -20,7 +20,7 @@ async fn the_demo_goes_from_step_1_through_a_bad_and_a_good_capture_to_restore()
         "Next: Perfetto",
         "Start Perfetto",
         "Next: GPU",
-        "Next: Workload",
+        "Next: App",
         profiles::NX_APP,
     ] {
         wizard.sees_idle().await?;
@@ -32,7 +32,7 @@ async fn the_demo_goes_from_step_1_through_a_bad_and_a_good_capture_to_restore()
         .sees("This build has switched VK_ARM_data_graph on")
         .await?;
     wizard.click("I know how").await?;
-    wizard.sees_step("Workload", "Passed").await?;
+    wizard.sees_step("App", "Passed").await?;
     wizard.audit("5-good-build").await?;
     for control in ["Next: NX statistics", "Set mode 2", "Next: Capture"] {
         wizard.sees_idle().await?;
@@ -63,7 +63,7 @@ async fn the_demo_goes_from_step_1_through_a_bad_and_a_good_capture_to_restore()
     wizard.audit("8-good-capture").await?;
 
     wizard.click("Next: Restore").await?;
-    wizard.click_in("main", "Restore all").await?;
+    wizard.click_in("main", "Restore").await?;
     wizard.sees("Nothing is left to restore").await
 }
 
@@ -107,10 +107,10 @@ async fn androids_record_is_cleared_only_on_the_users_word() -> Result<()> {
     state.start_app(profiles::UNREAL_APP);
     let scene = Scene::with(state).await?;
     let (wizard, phone) = (&scene.wizard, &scene.handset);
-    wizard.go_to("Workload").await?;
+    wizard.go_to("App").await?;
     wizard.sees("Has used ML for Vulkan").await?;
     wizard.click(profiles::UNREAL_APP).await?;
-    wizard.click("Launch").await?;
+    wizard.click("Launch again").await?;
     wizard.sees("may be another build").await?;
     wizard.audit("5-old-record").await?;
     wizard.click("Clear the record and launch").await?;

@@ -13,15 +13,15 @@ async fn with_no_adb_it_teaches_the_install_and_offers_the_demo() -> Result<()> 
     let computer = Computer::bare()?;
     let wizard = computer.open_wizard(&[]).await?;
     wizard.go_to("Perfetto service").await?;
-    wizard.sees("Waiting for a handset").await?;
+    wizard.sees("Waiting for a device").await?;
     wizard.audit("3-waiting").await?;
     wizard.click("Connect a device").await?;
     wizard.sees("Add the folder to PATH").await?;
     wizard.audit("2-no-adb").await?;
 
-    wizard.click("Try the demo handsets").await?;
+    wizard.click("Try the demo devices").await?;
     wizard
-        .sees_in("header", "These handsets are simulated")
+        .sees_in("header", "These devices are simulated")
         .await?;
     wizard.sees_step("Perfetto service", "To do").await?;
     wizard.click("DEMO-WAITING").await?;
@@ -30,7 +30,7 @@ async fn with_no_adb_it_teaches_the_install_and_offers_the_demo() -> Result<()> 
     wizard.click("Tap “Allow”").await?;
     wizard.sees_step("Perfetto service", "Passed").await?;
 
-    wizard.select("Handset", "Without Perfetto").await?;
+    wizard.select("Device", "Without Perfetto").await?;
     wizard.go_to("Perfetto service").await?;
     wizard.sees("Perfetto service is off").await?;
     wizard.click("Start Perfetto").await?;
@@ -41,7 +41,7 @@ async fn with_no_adb_it_teaches_the_install_and_offers_the_demo() -> Result<()> 
     wizard.sees_step("Perfetto service", "Skipped").await?;
     wizard.sees_step("NX statistics", "Skipped").await?;
 
-    wizard.select("Handset", "Rockchip").await?;
+    wizard.select("Device", "Rockchip").await?;
     wizard.select("Goal", "OpenCL timeline").await?;
     wizard.go_to("GPU and driver").await?;
     wizard.sees_step("GPU and driver", "Unknown").await?;
@@ -52,7 +52,7 @@ async fn with_no_adb_it_teaches_the_install_and_offers_the_demo() -> Result<()> 
     wizard.go_to("Bench").await?;
     wizard.sees("The bench is empty").await?;
     wizard.audit("bench-empty").await?;
-    wizard.click("Try the demo handsets").await?;
+    wizard.click("Try the demo devices").await?;
     wizard.sees("Immortalis-G715 r48p0").await
 }
 
@@ -82,7 +82,7 @@ async fn a_server_that_dies_and_comes_back_needs_no_click() -> Result<()> {
 
     server.kill();
     wizard.sees_step("Connect a device", "Blocked").await?;
-    wizard.sees("Waiting for a handset").await?;
+    wizard.sees("Waiting for a device").await?;
     wizard
         .sees_in("header option:checked", "Demo NX Phone (not connected)")
         .await?;
@@ -189,7 +189,7 @@ async fn another_server_can_be_named_and_is_remembered() -> Result<()> {
     let _attached = lab.attach(&handset).await?;
     let computer = Computer::bare()?;
     let wizard = computer.open_wizard(&[]).await?;
-    wizard.go_to("Settings and help").await?;
+    wizard.go_to("Settings").await?;
     wizard.fill("Server address", "tcp:127.0.0.1:port").await?;
     wizard.click("Use this server").await?;
     wizard.sees_in("[role=alert]", "Correct it").await?;

@@ -1,4 +1,4 @@
-//! The Explain page, on a computer with no adb.
+//! The Help page, on a computer with no adb.
 
 use anyhow::Result;
 
@@ -8,12 +8,17 @@ use crate::harness::Computer;
 async fn explains_what_is_typed_or_opened() -> Result<()> {
     let computer = Computer::bare()?;
     let wizard = computer.open_wizard(&[]).await?;
-    wizard.go_to("Explain").await?;
+    wizard.go_to("Help").await?;
     wizard.audit("explain-empty").await?;
 
-    wizard.fill("Text to explain", "good morning").await?;
+    wizard.fill("Search, or paste", "empty timeline").await?;
+    wizard
+        .sees_in("[aria-live] dl", "The timeline is empty")
+        .await?;
+    wizard.audit("help-topics").await?;
+    wizard.fill("Search, or paste", "good morning").await?;
     wizard.sees("This names no GPU").await?;
-    wizard.fill("Text to explain", "Mali-G610 r0p0").await?;
+    wizard.fill("Search, or paste", "Mali-G610 r0p0").await?;
     wizard.sees("GPU Mali-G610 Driver (DDK) Unknown").await?;
     wizard.sees("silicon revision").await?;
     wizard.audit("explain-look-alike").await?;

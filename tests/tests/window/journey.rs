@@ -45,7 +45,7 @@ async fn journey(prior_mode: &str) -> Result<()> {
     audit("1-found").await?;
 
     wizard.click("Next: Connect a device").await?;
-    wizard.sees("No handset is connected").await?;
+    wizard.sees("No device is connected").await?;
     audit("2-empty").await?;
 
     let handset = Handset::new(profiles::nx_phone());
@@ -63,6 +63,7 @@ async fn journey(prior_mode: &str) -> Result<()> {
     audit("2-connected").await?;
 
     wizard.click("Next: Perfetto service").await?;
+    wizard.click("Perfetto service: off to on").await?;
     wizard.sees(&format!("{TRACED} from blank to 1")).await?;
     assert_eq!(handset.writes(), [], "looking changes nothing");
     audit("3-off").await?;
@@ -78,7 +79,7 @@ async fn journey(prior_mode: &str) -> Result<()> {
     wizard.sees("NX statistics Yes").await?;
     audit("4-nx").await?;
 
-    wizard.click("Next: Workload").await?;
+    wizard.click("Next: App").await?;
     wizard.sees(profiles::UNREAL_APP).await?;
     audit("5-list").await?;
     wizard.fill("Search", "neural").await?;
@@ -94,22 +95,19 @@ async fn journey(prior_mode: &str) -> Result<()> {
     assert!(launch.arguments.contains(&"dark forest".to_owned()));
     wizard.fill("How to reach", "Tap Benchmark").await?;
     wizard.click("I know how").await?;
-    wizard.sees_step("Workload", "Passed").await?;
+    wizard.sees_step("App", "Passed").await?;
     audit("5-launched").await?;
 
     wizard.click("Next: NX statistics").await?;
     if prior_mode != "2" {
-        let shown = Some(prior_mode).filter(|mode| !mode.is_empty());
-        let plan = format!("{MODE} from {} to 2", shown.unwrap_or("blank"));
-        wizard.sees(&plan).await?;
-        audit("6-off").await?;
-        wizard.click("Set mode 2").await?;
-        wizard.sees("still running with the old mode").await?;
-        audit("6-needs-restart").await?;
-        wizard.click("Restart the app").await?;
+        let shown = if prior_mode == "1" { "mode 1" } else { "off" };
         wizard
-            .stops_seeing("still running with the old mode")
+            .sees(&format!("NX statistics mode: {shown} to mode 2"))
             .await?;
+        audit("6-off").await?;
+        wizard.click("Set mode 2 and launch again").await?;
+        wizard.sees("started and is running").await?;
+        audit("6-on").await?;
     }
     wizard.sees_step("NX statistics", "Passed").await?;
     assert_eq!(app().context("not running")?.prop_at_start(MODE), "2");
@@ -169,7 +167,7 @@ async fn with_the_keyboard_alone_in_the_smallest_window() -> Result<()> {
     assert_eq!(handset.prop(MODE), "2");
     wizard.sees("2 open changes").await?;
     wizard.audit("small-9").await?;
-    wizard.tab_and_press("main", "Restore all").await?;
+    wizard.tab_and_press("main", "Restore").await?;
     wizard.sees("Nothing is left to restore").await?;
     assert_eq!(handset.snapshot(), at_the_start);
     Ok(())
@@ -207,9 +205,9 @@ async fn an_older_gpu_is_offered_another_goal_and_its_layers_come_back() -> Resu
     wizard.sees_step("GPU and driver", "Passed").await?;
 
     wizard.go_to("NX statistics").await?;
-    wizard.sees("from VK_LAYER_ARM_LWI to not set").await?;
+    wizard.sees("VK_LAYER_ARM_LWI to none").await?;
     wizard.audit("6-layers").await?;
-    wizard.click("Set layers aside").await?;
+    wizard.click("Switch layers off").await?;
     wizard.sees_in("[data-check=layers]", "Passed").await?;
     assert_eq!(handset.setting("global/gpu_debug_layers"), None);
 

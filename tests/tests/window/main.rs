@@ -7,6 +7,7 @@ mod harness;
 mod bench;
 mod chain;
 mod connecting;
+mod daily;
 mod explain;
 mod journey;
 mod measuring;

@@ -15,7 +15,7 @@ const PRODUCER: &str = "debug.graphics.gpu.profiler.perfetto";
 
 pub async fn with_app_chosen(state: State) -> Result<Scene> {
     let scene = Scene::with(state).await?;
-    scene.wizard.go_to("Workload").await?;
+    scene.wizard.go_to("App").await?;
     scene.wizard.click(NX_APP).await?;
     scene.wizard.sees("The build has ML").await?;
     Ok(scene)
@@ -136,14 +136,15 @@ async fn the_monitor_follows_a_launch_and_its_run_can_be_saved_and_compared() ->
     let scene = with_app_chosen(phone).await?;
     let (wizard, handset) = (&scene.wizard, &scene.handset);
     wizard.go_to("Monitor").await?;
-    wizard.sees("is work, not clock rate").await?;
     wizard.audit("monitor-empty").await?;
+    wizard.click("Why the numbers differ").await?;
+    wizard.sees("is work, not clock rate").await?;
     wizard.click("Start monitoring").await?;
     wizard.sees("is not on the screen").await?;
-    wizard.click("Launch the app afresh").await?;
+    wizard.click("Launch the app").await?;
 
     // The run goes on behind another page.
-    wizard.go_to("Explain").await?;
+    wizard.go_to("Help").await?;
     wizard.go_to("Monitor").await?;
     wizard.sees("a good time to capture").await?;
     wizard.sees("Gap Presented 60 Display 120").await?;
@@ -202,12 +203,18 @@ async fn which_tool_leads_to_a_tool_says_live_whether_it_can_attach_and_opens_it
     const RENDERDOC: &str = "[data-tool=render_doc]";
     let scene = with_app_chosen(profiles::nx_phone()).await?;
     let (wizard, computer) = (&scene.wizard, &scene.computer);
-    wizard.go_to("Which tool?").await?;
+    wizard.go_to("Help").await?;
     wizard.click("Fragment").await?;
     wizard.sees("Cut overdraw").await?;
     wizard.sees("Frame Advisor Can attach").await?;
+    wizard.click("Looking for Mali Graphics Debugger?").await?;
     wizard.sees("State diff RenderDoc").await?;
     wizard.audit("tools-fragment").await?;
+
+    wizard.click("Neural work is slow").await?;
+    wizard.click("Bound by memory").await?;
+    wizard.sees("bytes per interval").await?;
+    wizard.audit("tools-neural").await?;
 
     wizard.click("Something looks wrong").await?;
     wizard.sees_in(RENDERDOC, "RenderDoc Can attach").await?;

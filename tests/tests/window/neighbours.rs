@@ -52,7 +52,7 @@ async fn links_and_the_log_open_outside_the_window() -> Result<()> {
     })
     .await?;
 
-    wizard.go_to("Settings and help").await?;
+    wizard.go_to("Settings").await?;
     wizard.click("Show the log").await?;
     let logs = computer.path("data/logs");
     wait_until("the file manager", || {
@@ -73,7 +73,7 @@ async fn a_second_start_reaches_the_first_and_its_demo_hides_no_real_change() ->
 
     assert_eq!(wizard.start_again(&["--demo"]).await?.exit, Some(0));
     wizard
-        .sees_in("header", "These handsets are simulated")
+        .sees_in("header", "These devices are simulated")
         .await?;
     wizard.sees_in("header", "Restore settings 0").await?;
 

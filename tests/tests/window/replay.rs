@@ -29,7 +29,7 @@ async fn a_replay_is_marked_and_read_only_and_needs_no_adb() -> Result<()> {
     wizard.sees("would replace").await?;
     wizard.click("Close").await?;
 
-    wizard.select("Handset", "Demo NX Phone").await?;
+    wizard.select("Device", "Demo NX Phone").await?;
     wizard.go_to("Perfetto service").await?;
     wizard.click("Start Perfetto").await?;
     wizard.sees("read-only replay of qa.zip").await?;
@@ -38,7 +38,7 @@ async fn a_replay_is_marked_and_read_only_and_needs_no_adb() -> Result<()> {
 
     wizard.click_in("header", "Leave the replay").await?;
     wizard.stops_seeing("Replay, read-only.").await?;
-    wizard.go_to("Settings and help").await?;
+    wizard.go_to("Settings").await?;
     for (file, said) in [
         (computer.write("cut.zip", &SAMPLE[..100])?, "is damaged"),
         (bundle, "Replay, read-only."),

@@ -1,4 +1,4 @@
-//! Step 8 when things are not simple.
+//! Step 9 when things are not simple.
 
 use anyhow::Result;
 use nxready_core::{
@@ -57,8 +57,8 @@ async fn a_conflict_is_the_users_to_decide() -> Result<()> {
         let (scene, _) = prepared().await?;
         let (wizard, handset) = (&scene.wizard, &scene.handset);
         handset.set_prop(MODE, "1");
-        wizard.sees(&format!("{MODE} blank 2 1 Conflict")).await?;
-        wizard.click("Restore all").await?;
+        wizard.sees("off to mode 2 mode 1 Conflict").await?;
+        wizard.click("Restore").await?;
         wizard.sees("1 open change on").await?;
         assert_eq!(handset.prop(MODE), "1");
         wizard.audit("8-conflict").await?;
@@ -90,12 +90,12 @@ async fn a_forgotten_handset_can_still_be_restored_from_its_own_journal() -> Res
     let (scene, before) = prepared().await?;
     let (wizard, handset) = (&scene.wizard, &scene.handset);
     handset.unplug();
-    wizard.click("Forget this handset").await?;
+    wizard.click("Forget this device").await?;
     wizard.audit("8-forgetting").await?;
-    wizard.click("Forget this handset").await?;
-    wizard.sees("Waiting for a handset").await?;
+    wizard.click("Forget this device").await?;
+    wizard.sees("Waiting for a device").await?;
     handset.replug();
-    wizard.click("Restore all").await?;
+    wizard.click("Restore").await?;
     wizard.sees("Nothing is left to restore").await?;
     assert_eq!(handset.snapshot(), before);
     Ok(())
@@ -117,7 +117,7 @@ async fn gatord_is_stopped_only_after_the_user_confirms() -> Result<()> {
     let gatord_runs = || handset.read(|state| state.process("gatord").is_some());
     handset.edit(|state| state.start_gatord());
     wizard.sees("A capture seems to be running").await?;
-    wizard.click("Restore all").await?;
+    wizard.click("Restore").await?;
     wizard.sees("1 open change on").await?;
     assert_eq!(handset.prop(TRACED), "1");
     wizard.audit("8-capturing").await?;
@@ -130,7 +130,7 @@ async fn gatord_is_stopped_only_after_the_user_confirms() -> Result<()> {
     wizard.click("Stop gatord").await?;
     wait_until("gatord to end", || !gatord_runs()).await?;
     wizard.stops_seeing("their capture ends").await?;
-    wizard.click("Restore all").await?;
+    wizard.click("Restore").await?;
     wizard.sees("Nothing is left to restore").await?;
     assert!(!handset.traced_running());
     Ok(())
@@ -166,7 +166,7 @@ async fn someone_elses_changes_are_shown_before_they_are_restored() -> Result<()
     wizard.sees("2 open changes").await?;
     wizard.sees_idle().await?;
     assert_eq!(handset.prop(MODE), "2");
-    wizard.click("Restore all").await?;
+    wizard.click("Restore").await?;
     wizard.sees("Nothing is left to restore").await?;
     assert_eq!(handset.snapshot(), before);
     Ok(())

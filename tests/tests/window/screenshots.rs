@@ -32,16 +32,28 @@ async fn retake() -> Result<()> {
     wizard.go_to("Perfetto service").await?;
     wizard.click("Start Perfetto").await?;
     wizard.sees_step("Perfetto service", "Passed").await?;
-    wizard.go_to("Workload").await?;
+    wizard.go_to("App").await?;
     wizard.click(profiles::NX_APP).await?;
     wizard.click("Launch").await?;
-    wizard.sees("started and is running").await?;
+    wizard.sees("This build has switched").await?;
     wizard.click("I know how").await?;
+    take("app.png").await?;
     wizard.go_to("NX statistics").await?;
     take("wizard.png").await?;
 
-    wizard.click("Prepare and relaunch").await?;
-    wizard.sees("started and is running").await?;
+    wizard.click("Set mode 2").await?;
+    wizard.sees_step("NX statistics", "Passed").await?;
+    wizard.sees_idle().await?;
     wizard.go_to("Capture").await?;
-    take("capture.png").await
+    wizard.click("Start, with the template forgotten").await?;
+    wizard.sees("No NX counter is selected").await?;
+    take("capture.png").await?;
+
+    wizard.click("Stop and save").await?;
+    wizard.click("Start a capture").await?;
+    wizard.sees_step("Capture", "Recording").await?;
+    wizard.click("Stop and save").await?;
+    wizard.click_in("main", "Check the capture").await?;
+    wizard.sees("The NX ran").await?;
+    take("verify.png").await
 }

@@ -23,7 +23,7 @@ async fn prepare_all_asks_again_if_the_handset_has_changed() -> Result<()> {
     let (wizard, handset) = (&scene.wizard, &scene.handset);
     wizard.go_to("Bench").await?;
     wizard.click("Prepare all").await?;
-    wizard.sees("Prepare 1 handset?").await?;
+    wizard.sees("Prepare 1 device?").await?;
     // The change comes after the click, so that no poll can have shown it.
     let changed = handset.clone();
     handset.intercept(move |step| {
@@ -36,15 +36,13 @@ async fn prepare_all_asks_again_if_the_handset_has_changed() -> Result<()> {
     wizard
         .sees_in("dialog", "changed after the list was shown")
         .await?;
-    wizard
-        .sees_in("dialog", &format!("{MODE} from 1 to 2"))
-        .await?;
+    wizard.sees_in("dialog", "mode 1 to mode 2").await?;
     assert_eq!(handset.prop(MODE), "1");
     wizard.audit("bench-outdated").await?;
 
     handset.stop_intercepting();
     prepare_as_sam(&scene.server, None).await?;
-    wizard.sees("Prepare 0 handsets?").await
+    wizard.sees("Prepare 0 devices?").await
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -55,9 +53,9 @@ async fn an_unplugged_handset_is_counted_named_and_followed_up() -> Result<()> {
     let _attached = scene.server.attach(&second).await?;
     wizard.go_to("Bench").await?;
     wizard.click("Prepare all").await?;
-    wizard.sees("Prepare 2 handsets?").await?;
+    wizard.sees("Prepare 2 devices?").await?;
     wizard.click("Prepare").await?;
-    wizard.sees("Prepared 2 handsets.").await?;
+    wizard.sees("Prepared 2 devices.").await?;
     second.unplug();
     wizard.sees("Not connected 2 open").await?;
 
@@ -67,7 +65,7 @@ async fn an_unplugged_handset_is_counted_named_and_followed_up() -> Result<()> {
         .await?;
     wizard.audit("bench-left-out").await?;
     wizard.click("Restore").await?;
-    wizard.sees("Restored 1 handset. Out of reach").await?;
+    wizard.sees("Restored 1 device. Out of reach").await?;
 
     wizard.fill("Filter", "B2").await?;
     wizard.go_to("Restore settings").await?;
@@ -77,7 +75,7 @@ async fn an_unplugged_handset_is_counted_named_and_followed_up() -> Result<()> {
     wizard.audit("8-others").await?;
     wizard.go_to("Bench").await?;
     wizard.click("Report").await?;
-    wizard.sees("Report on 1 handset").await?;
+    wizard.sees("Report on 1 device").await?;
     wizard.click("Close").await?;
     wizard.click_in("tbody th", "Demo NX Phone").await?;
     wizard
@@ -86,7 +84,7 @@ async fn an_unplugged_handset_is_counted_named_and_followed_up() -> Result<()> {
 
     wizard.click("Restore when it reconnects").await?;
     second.set_prop(MODE, "1");
-    wizard.go_to("Explain").await?;
+    wizard.go_to("Help").await?;
     second.replug();
     wizard.sees("has reconnected, but is not restored").await?;
     wizard.audit("reconnected").await?;
@@ -103,7 +101,7 @@ async fn what_is_typed_and_selected_is_what_is_sent() -> Result<()> {
     let (wizard, handset) = (&scene.wizard, &scene.handset);
     let app = || handset.state().process(NX_APP).cloned();
 
-    wizard.click("Another activity").await?;
+    wizard.click("This setup").await?;
     wizard.fill("Activity", "not an activity").await?;
     wizard.click("Launch").await?;
     wizard
@@ -129,12 +127,12 @@ async fn what_is_typed_and_selected_is_what_is_sent() -> Result<()> {
 
     wizard.go_to("NX statistics").await?;
     wizard.click("Mode 1").await?;
-    wizard.stops_seeing("from blank to 2").await?;
-    wizard.click("Prepare and relaunch").await?;
-    wizard.sees("started and is running").await?;
+    wizard.stops_seeing("off to mode 2").await?;
+    wizard.click_in("header", "Run").await?;
+    wizard.sees("NX Ready launched it").await?;
     assert_eq!(app().unwrap().prop_at_start(MODE), "1");
 
-    wizard.go_to("Workload").await?;
+    wizard.go_to("App").await?;
     wizard.fill("Search", "com.acme.game").await?;
     wizard.press(Key::Enter).await?;
     wizard.sees("com.acme.game is not debuggable").await
@@ -183,9 +181,10 @@ async fn messages_go_with_their_cause() -> Result<()> {
     wizard.sees("started and is running").await?;
     handset.edit(|state| state.force_stop(NX_APP));
     wizard.stops_seeing("started and is running").await?;
+    wizard.click("I know how").await?;
 
     wizard.go_to("Capture").await?;
-    wizard.click("Prepare and relaunch").await?;
+    wizard.click_in("header", "Run").await?;
     wizard.sees_in("aside [role=alert]", MODE).await?;
     wizard.audit("failure-strip").await?;
     handset.set_prop("persist.traced.enable", "1");
@@ -232,10 +231,10 @@ async fn its_own_work_is_not_taken_for_another_handsets() -> Result<()> {
 async fn each_driver_gets_its_answer_and_giving_up_is_not_done() -> Result<()> {
     let scene = Scene::with(profiles::nx_phone()).await?;
     let wizard = &scene.wizard;
-    wizard.go_to("Explain").await?;
+    wizard.go_to("Help").await?;
     wizard
         .fill(
-            "Text to explain",
+            "Search, or paste",
             "the guide needs v1.r56p0 but my phone shows v1.r54p1",
         )
         .await?;

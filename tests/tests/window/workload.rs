@@ -9,7 +9,7 @@ use crate::harness::{MODE, Scene};
 async fn each_awkward_app_gets_its_way_forward() -> Result<()> {
     let scene = Scene::with(profiles::nx_phone()).await?;
     let (wizard, handset) = (&scene.wizard, &scene.handset);
-    wizard.go_to("Workload").await?;
+    wizard.go_to("App").await?;
 
     wizard.fill("Search", "com.example; reboot").await?;
     wizard.click("Use this name").await?;
@@ -23,26 +23,27 @@ async fn each_awkward_app_gets_its_way_forward() -> Result<()> {
     wizard.click("Unreal").await?;
     wizard.sees("For Distribution").await?;
 
-    wizard.fill("Search", "").await?;
+    wizard.click("Show all").await?;
     wizard.click(profiles::CRASHING_APP).await?;
     wizard.sees("may have ML for Vulkan").await?;
     wizard.click("Launch").await?;
     wizard.sees("UnsatisfiedLinkError").await?;
-    wizard.sees_step("Workload", "Blocked").await?;
+    wizard.sees_step("App", "Blocked").await?;
     wizard.audit("5-crashed").await?;
 
+    wizard.click("Show all").await?;
     wizard.click(profiles::TWO_LAUNCHER_APP).await?;
     wizard.click("LeakLauncherActivity").await?;
     wizard.audit("5-two-launchers").await?;
     wizard.go_to("Capture").await?;
-    wizard.sees_in("table", "LeakLauncherActivity").await?;
-    wizard.click("Prepare and relaunch").await?;
-    wizard.sees("started and is running").await?;
+    wizard.sees_in("main ol", "LeakLauncherActivity").await?;
+    wizard.click_in("header", "Run").await?;
+    wizard.sees("NX Ready launched it").await?;
     let state = handset.state();
     let app = state.process(profiles::TWO_LAUNCHER_APP).unwrap();
     assert_eq!(app.prop_at_start(MODE), "2");
 
-    wizard.go_to("Workload").await?;
+    wizard.go_to("App").await?;
     let same_again = state.package(profiles::TWO_LAUNCHER_APP).unwrap().clone();
     handset.edit(|state| state.install(same_again));
     wizard.sees("A new build has been installed").await?;
@@ -61,7 +62,7 @@ async fn an_installed_build_becomes_the_chosen_app() -> Result<()> {
     let (wizard, handset, computer) = (&scene.wizard, &scene.handset, &scene.computer);
     let build = computer.write("game.apk", nxready_sim::builds::Apk::new(GAME).to_bytes())?;
     computer.write(&format!("main.1.{GAME}.obb"), "data")?;
-    wizard.go_to("Workload").await?;
+    wizard.go_to("App").await?;
 
     const OTHER_KEY: &str = "INSTALL_FAILED_UPDATE_INCOMPATIBLE";
     handset.edit(|state| {
@@ -102,7 +103,8 @@ async fn an_app_in_a_work_profile_runs_as_that_user_and_says_so() -> Result<()> 
     });
     let scene = Scene::with(phone).await?;
     let wizard = &scene.wizard;
-    wizard.go_to("Workload").await?;
+    wizard.go_to("App").await?;
+    wizard.sees(profiles::NX_APP).await?;
     wizard.click("or a work profile").await?;
     wizard.fill("Android user number", "10\t").await?;
     wizard.click(APP).await?;

@@ -5,6 +5,7 @@ if that promise rejects, the user is shown why.
 <script lang="ts">
   import type { HTMLButtonAttributes } from "svelte/elements";
   import { Task } from "../lib/task.svelte";
+  import { isOutranked, standForMain } from "./mainButton.svelte";
   import Spinner from "./Spinner.svelte";
   import type { Icon } from "./types";
 
@@ -20,6 +21,10 @@ if that promise rejects, the user is shown why.
   const task = new Task();
   const working = $derived(busy || task.running);
   let wasClicked = false;
+  let element = $state<HTMLElement>();
+  const look = $derived(
+    variant === "primary" && element && isOutranked(element) ? "secondary" : variant,
+  );
 
   // A button may mean something else after its first click, as Start does once it is Stop.
   function click({ detail }: MouseEvent) {
@@ -32,7 +37,9 @@ if that promise rejects, the user is shown why.
 <!-- A busy button is not `disabled`: that would take the keyboard's focus away. -->
 <button
   type="button"
-  class={[variant, { square: !children }]}
+  bind:this={element}
+  class={[look, { square: !children }]}
+  {@attach variant === "primary" && standForMain}
   aria-busy={working}
   onclick={click}
   {...rest}

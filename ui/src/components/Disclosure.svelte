@@ -30,6 +30,7 @@
     border-radius: var(--radius-sm);
     font-weight: 500;
     cursor: pointer;
+    overflow-wrap: anywhere;
   }
   summary::-webkit-details-marker {
     display: none;

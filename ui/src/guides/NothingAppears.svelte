@@ -15,12 +15,12 @@ sudo usermod -aG plugdev "$USER"`;
     into the computer rather than a hub.
   </li>
   <li>
-    <strong>A locked screen.</strong> Some handsets keep USB off until they are unlocked. Unlock it, then
+    <strong>A locked screen.</strong> Some devices keep USB off until they are unlocked. Unlock it, then
     choose “File transfer” in its USB notification.
   </li>
   {#if system === "windows"}
     <li>
-      <strong>The USB driver.</strong> If Device Manager shows the handset with a warning sign,
+      <strong>The USB driver.</strong> If Device Manager shows the device with a warning sign,
       install <Link href={LINKS.windowsUsbDrivers}>its maker’s driver</Link>.
     </li>
   {:else if system === "macos"}
@@ -32,7 +32,7 @@ sudo usermod -aG plugdev "$USER"`;
     <li>
       <div class="stack tight">
         <p>
-          <strong>udev rules.</strong> Linux needs a rule before you may open the handset. On Debian or
+          <strong>udev rules.</strong> Linux needs a rule before you may open the device. On Debian or
           Ubuntu, run this, then log in again.
         </p>
         <CodeBlock what="the commands" text={UDEV_RULES} />

@@ -2,10 +2,10 @@
   import { CodeBlock } from "../components";
 
   const SOURCES = [
-    { where: "On an Android handset", command: "adb shell cmd gpu vkjson" },
+    { where: "On an Android device", command: "adb shell cmd gpu vkjson" },
     { where: "On a Linux board, with Vulkan", command: "vulkaninfo --summary" },
     { where: "On a Linux board, with OpenCL", command: "clinfo" },
-    { where: "With no cable: in the handset’s Chrome", command: "chrome://gpu" },
+    { where: "With no cable: in the device’s Chrome", command: "chrome://gpu" },
   ];
 </script>
 

@@ -8,6 +8,7 @@ export interface Toast extends Trouble {
 }
 
 const SUCCESS_SHOWN_MS = 5000;
+const MS_PER_LETTER = 70;
 const MOST_TOASTS = 3;
 /** Several are kept, so that one which follows quickly doesn't cut off the last. */
 const MOST_ANNOUNCEMENTS = 8;
@@ -22,7 +23,10 @@ class Messages {
 
   succeed = (message: string) => {
     const toast = this.#show({ tone: "good", message });
-    setTimeout(() => this.dismiss(toast), SUCCESS_SHOWN_MS);
+    setTimeout(
+      () => this.dismiss(toast),
+      Math.max(SUCCESS_SHOWN_MS, message.length * MS_PER_LETTER),
+    );
   };
 
   /** A failure has no time limit: its remedy may take a while to follow. */
@@ -37,7 +41,10 @@ class Messages {
   };
 
   #show(toast: Toast): Toast {
-    const others = this.toasts.filter((other) => other.message !== toast.message);
+    // Only the latest success is still news.
+    const others = this.toasts.filter(
+      (other) => other.tone === "bad" && other.message !== toast.message,
+    );
     this.toasts = [...others, toast].slice(-MOST_TOASTS);
     return toast;
   }

@@ -25,11 +25,16 @@
 
   let kept = $state.raw<{ value: string; label: string }[]>([]);
   $effect(() => {
-    void monitor.run;
+    void [monitor.run, monitor.pairing.running];
     void api.keptRuns().then((runs) => {
       kept = runs.map((run) => ({
         value: run.started,
-        label: [moment(run.started), run.package, run.handset, clockTime(run.seconds)].join(" · "),
+        label: [
+          moment(run.started),
+          run.setup ?? run.package,
+          run.handset,
+          clockTime(run.seconds),
+        ].join(" · "),
       }));
     });
   });
@@ -40,7 +45,7 @@
 
   async function open(slot: Slot) {
     const opened = await api.openRun();
-    if (opened) monitor.compare(slot, { name: fileName(opened[0]), run: opened[1] });
+    if (opened) monitor.compare(slot, { isFile: true, name: fileName(opened[0]), run: opened[1] });
   }
 
   function lines(measure: Measure): Line[] {
@@ -69,8 +74,17 @@
     <Card title={chosen ? `${slot}: ${chosen.name}` : `Run ${slot}`} data-run={slot}>
       <p class="muted small">
         {#if chosen}
-          {const { package: app, handset, samples } = $derived(chosen.run)}
-          {[app, handset, clockTime(samples.length)].filter(Boolean).join(" · ")}
+          {const { package: app, setup, build, mode, handset, samples } = $derived(chosen.run)}
+          {[
+            setup !== chosen.name && setup !== app && setup,
+            app,
+            build,
+            mode && `mode ${mode}`,
+            handset,
+            clockTime(samples.length),
+          ]
+            .filter(Boolean)
+            .join(" · ")}
         {:else}
           {slot === "A" ? "Such as OpenGL ES, or before a change." : "Such as Vulkan, or after it."}
         {/if}
@@ -86,7 +100,7 @@
       {/if}
       <div class="row">
         <Button icon={FolderOpen} onclick={() => opening.run(() => open(slot))}>Open CSV…</Button>
-        {#if chosen?.started}<Button
+        {#if chosen && !chosen.isFile}<Button
             variant="quiet"
             icon={Download}
             onclick={() => exportRun(chosen.run)}

@@ -94,7 +94,7 @@
   {#if summary.thermal_override}
     <p class="small"><Sentence text={summary.thermal_override} /></p>
   {:else if summary.thermal_status === null}
-    <p class="muted small">This handset doesn’t report its thermal status.</p>
+    <p class="muted small">This device doesn’t report its thermal status.</p>
   {/if}
   {#if summary.thermal_status !== null}
     <Chart

@@ -9,6 +9,7 @@
   import { navigation } from "../state/navigation.svelte";
   import { api } from "../api";
   import CompareRuns from "./CompareRuns.svelte";
+  import CompareSetups from "./CompareSetups.svelte";
   import LiveRun from "./LiveRun.svelte";
   import { exportRun, monitor } from "./monitor.svelte";
   import WhyNumbersDiffer from "./WhyNumbersDiffer.svelte";
@@ -38,84 +39,65 @@
 
 <Page
   title="Monitor"
-  lead="See what reaches the display, and when the app has warmed up. No setting is changed."
+  lead="See what reaches the display, and when the app has warmed up. Monitoring changes no setting."
   wide
 >
   {#snippet actions()}
     <Segmented label="View" options={VIEWS} bind:value={monitor.view} />
   {/snippet}
 
-  <div class="beside">
-    <div class="stack">
-      {#if monitor.view === "compare"}
-        <CompareRuns />
-      {:else}
-        {const run = $derived(monitor.run)}
-        <div class="row">
-          <Button
-            variant="primary"
-            icon={isRunning ? Square : Play}
-            disabled={!isRunning && !(id && app)}
-            onclick={isRunning ? api.stopMonitor : start}
-          >
-            {isRunning ? "Stop" : run ? "Start a new run" : "Start monitoring"}
-          </Button>
-          {#if isRunning || (id && app)}
-            <Button onclick={launch}>Launch the app afresh</Button>
-          {/if}
-          {#if run?.samples.length}
-            <Button icon={Download} onclick={() => exportRun(run)}>Export CSV…</Button>
-          {/if}
-        </div>
-        <ProblemNotice problem={monitor.task.problem ?? monitor.interruption} />
-        {#if monitor.summary && monitor.samples.length}
-          <LiveRun
-            samples={monitor.samples}
-            summary={monitor.summary}
-            subject={monitor.subject}
-            {isRunning}
-          />
-        {:else}
-          <Card>
-            {#if isRunning}
-              <EmptyState icon={Spinner} title="Measuring the first second" />
-            {:else if id && app}
-              <EmptyState icon={Activity} title="Ready to monitor {app}">
-                To see its warm-up, start monitoring and then launch it.
-              </EmptyState>
-            {:else}
-              <EmptyState
-                icon={Activity}
-                title={id
-                  ? "No app is chosen"
-                  : (live.obstacle?.finding ?? "Waiting for a handset")}
-              >
-                Saved runs can be compared without one.
-                {#snippet actions()}
-                  <Button onclick={() => navigation.go(id ? "workload" : "connect")}>
-                    {id ? "Choose an app" : "Connect a handset"}
-                  </Button>
-                {/snippet}
-              </EmptyState>
-            {/if}
-          </Card>
-        {/if}
+  <CompareSetups />
+  {#if monitor.view === "compare"}
+    <CompareRuns />
+  {:else}
+    {const run = $derived(monitor.run)}
+    <div class="row">
+      <Button
+        variant="primary"
+        icon={isRunning ? Square : Play}
+        disabled={!isRunning && (!(id && app) || monitor.pairing.running)}
+        onclick={isRunning ? api.stopMonitor : start}
+      >
+        {isRunning ? "Stop" : run ? "Start a new run" : "Start monitoring"}
+      </Button>
+      {#if isRunning || (id && app)}
+        <Button onclick={launch}>Launch the app</Button>
+      {/if}
+      {#if run?.samples.length}
+        <Button icon={Download} onclick={() => exportRun(run)}>Export CSV…</Button>
       {/if}
     </div>
-    <WhyNumbersDiffer />
-  </div>
+    <ProblemNotice problem={monitor.task.problem ?? monitor.interruption} />
+    {#if monitor.summary && monitor.samples.length}
+      <LiveRun
+        samples={monitor.samples}
+        summary={monitor.summary}
+        subject={monitor.subject}
+        {isRunning}
+      />
+    {:else}
+      <Card>
+        {#if isRunning}
+          <EmptyState icon={Spinner} title="Measuring the first second" />
+        {:else if id && app}
+          <EmptyState icon={Activity} title="Ready to monitor {app}">
+            To see its warm-up, start monitoring and then launch it.
+          </EmptyState>
+        {:else}
+          <EmptyState
+            icon={Activity}
+            title={id ? "No app is chosen" : (live.obstacle?.finding ?? "Waiting for a device")}
+          >
+            Saved runs can be compared without one.
+            {#snippet actions()}
+              <Button onclick={() => navigation.go(id ? "workload" : "connect")}>
+                {id ? "Choose an app" : "Connect a device"}
+              </Button>
+            {/snippet}
+          </EmptyState>
+        {/if}
+      </Card>
+    {/if}
+  {/if}
+  <WhyNumbersDiffer />
 </Page>
-
-<style>
-  .beside {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    align-items: start;
-    gap: var(--space-3);
-  }
-  @media (min-width: 1080px) {
-    .beside {
-      grid-template-columns: minmax(0, 1fr) 15rem;
-    }
-  }
-</style>

@@ -24,7 +24,7 @@
 </Notice>
 {#each report.warnings as warning, index (index)}<Notice tone="caution" title={warning} />{/each}
 
-<ol class="columns plain" aria-label="From the handset to this computer">
+<ol class="columns plain" aria-label="From the device to this computer">
   {#each report.links as link (link.stage)}
     <li class="stack tight">
       <div class="row">

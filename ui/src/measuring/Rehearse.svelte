@@ -37,7 +37,7 @@
       For the test, it starts Perfetto if that is off (<code>persist.traced.enable</code>){#if app},
         and switches on the driver’s events (<code>
           debug.graphics.gpu.profiler.perfetto
-        </code>){/if}. All is set back afterwards, also if you cancel.
+        </code>){/if}. All is restored afterwards, also if you cancel.
     </p>
     <div class="row">
       <!-- One button for both, so that the keyboard's focus stays where it is. -->

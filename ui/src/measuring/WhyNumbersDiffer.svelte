@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { Card } from "../components";
+  import { Disclosure } from "../components";
 </script>
 
-<Card title="Why the numbers differ">
+<Disclosure title="Why the numbers differ" quiet>
   <ul class="plain small muted">
     <li>
       <strong>Performance Advisor counts frames from its own view</strong>, under Streamline’s
@@ -21,7 +21,7 @@
       was busy.
     </li>
   </ul>
-</Card>
+</Disclosure>
 
 <style>
   ul {

@@ -1,7 +1,7 @@
 // The monitor's run, and the two runs that are compared. They outlast a change of page.
 
 import { Channel } from "@tauri-apps/api/core";
-import type { MonitorSummary, Run, Sample } from "../bindings";
+import type { MonitorSummary, Run, Sample, Seal } from "../bindings";
 import { messages } from "../lib/messages.svelte";
 import { Task } from "../lib/task.svelte";
 import type { Trouble } from "../lib/trouble";
@@ -12,6 +12,7 @@ export interface NamedRun {
   name: string;
   /** Set for one of the runs that the wizard keeps by itself. */
   started?: string;
+  isFile?: boolean;
   run: Run;
 }
 
@@ -29,6 +30,24 @@ class Monitor {
 
   view = $state<"live" | "compare">("live");
   compared = $state.raw<Partial<Record<Slot, NamedRun>>>({});
+
+  /** Two setups that are run one after the other. */
+  readonly pairing = new Task({ inline: true });
+  pairingNow = $state("");
+
+  compareSetups(id: string, other: string, seconds: number, seen: Seal | null): Promise<void> {
+    this.pairingNow = "";
+    return this.pairing.run(async () => {
+      const progress = new Channel<[string, number]>(([name, done]) => {
+        this.pairingNow = `${name}: ${done} of ${seconds} s`;
+      });
+      const runs = await api.compareSetups(id, other, seconds, seen, progress);
+      if (!runs) return;
+      const named = (run: Run) => ({ name: run.setup ?? run.package, run });
+      this.compared = { A: named(runs[0]), B: named(runs[1]) };
+      this.view = "compare";
+    });
+  }
 
   start(id: string, subject: string): Promise<void> {
     this.subject = subject;

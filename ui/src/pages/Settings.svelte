@@ -34,10 +34,17 @@
   }
 </script>
 
-<Page
-  title="Settings and help"
-  lead="Where NX Ready finds handsets, and what to send when you ask for help."
->
+<Page title="Settings" lead="Where NX Ready finds devices, and what to send when you ask for help.">
+  <Card title="Preparing">
+    <Checkbox
+      checked={live.snapshot.preferences.keep_awake}
+      onchange={({ currentTarget }) =>
+        api.choose({ kind: "keep_awake", value: currentTarget.checked })}
+    >
+      Run and Prepare also keep the screen awake
+    </Checkbox>
+  </Card>
+
   <Card title="adb server">
     {#if live.snapshot.is_demo}
       <p class="muted">The demo uses no adb server. Leave the demo to change this.</p>
@@ -45,7 +52,7 @@
       <p class="muted">A replay uses no adb server. Leave the replay to change this.</p>
     {:else}
       <p class="muted">
-        To use a lab’s handsets, name the computer that they are plugged into. Leave it blank for
+        To use a lab’s devices, name the computer that they are plugged into. Leave it blank for
         this computer’s server, or the one in <code>ADB_SERVER_SOCKET</code>.
       </p>
       <form class="row bottom" {onsubmit}>
@@ -89,7 +96,7 @@
   <Card title="Demo">
     <div class="row">
       <p class="grow muted">
-        Six simulated handsets, to see every step without touching a real one.
+        Six simulated devices, to see every step without touching a real one.
       </p>
       <Button onclick={() => api.setDemo(!live.snapshot.is_demo)}>
         {live.snapshot.is_demo ? "Leave the demo" : "Start the demo"}
@@ -100,8 +107,8 @@
   <Card title="About">
     <p class="muted">
       NX Ready {#await getVersion() then version}{version}{/await}, under the MIT or Apache-2.0
-      licence. It follows Arm’s <Link href={LINKS.nxGuide}>guide to profiling NX workloads</Link>,
-      but is not an Arm product.
+      licence. It follows Arm’s <Link href={LINKS.nxGuide}>guide to profiling the NX</Link>, but is
+      not an Arm product.
     </p>
   </Card>
 </Page>

@@ -1,17 +1,15 @@
-// The pages beside the guided setup. Each gets a place in the rail by being listed here.
+// The pages beside the steps. Each gets a place in the rail by being listed here.
 
 import Activity from "@lucide/svelte/icons/activity";
 import LayoutList from "@lucide/svelte/icons/layout-list";
-import ScanText from "@lucide/svelte/icons/scan-text";
+import LifeBuoy from "@lucide/svelte/icons/life-buoy";
 import Settings2 from "@lucide/svelte/icons/settings-2";
-import Signpost from "@lucide/svelte/icons/signpost";
 import type { Component } from "svelte";
 import type { Focus } from "../bindings";
 import type { Icon } from "../components";
 import Monitor from "../measuring/Monitor.svelte";
-import WhichTool from "../measuring/WhichTool.svelte";
 import Bench from "./bench/Bench.svelte";
-import Explain from "./Explain.svelte";
+import Help from "./help/Help.svelte";
 import Settings from "./Settings.svelte";
 
 interface ToolPage {
@@ -26,7 +24,6 @@ interface ToolPage {
 export const PAGES: ToolPage[] = [
   { id: "bench", title: "Bench", icon: LayoutList, body: Bench, focus: "bench" },
   { id: "monitor", title: "Monitor", icon: Activity, body: Monitor },
-  { id: "which-tool", title: "Which tool?", icon: Signpost, body: WhichTool },
-  { id: "explain", title: "Explain", icon: ScanText, body: Explain },
-  { id: "settings", title: "Settings and help", icon: Settings2, body: Settings },
+  { id: "help", title: "Help", icon: LifeBuoy, body: Help },
+  { id: "settings", title: "Settings", icon: Settings2, body: Settings },
 ];

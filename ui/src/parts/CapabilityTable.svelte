@@ -5,8 +5,13 @@
   import { Badge, Sentence } from "../components";
   import { CAPABILITY, goalLabel } from "./looks";
 
-  let { assessments, action }: { assessments: Assessment[]; action?: Snippet<[Assessment]> } =
-    $props();
+  interface Props {
+    assessments: Assessment[];
+    explainsYes?: boolean;
+    action?: Snippet<[Assessment]>;
+  }
+
+  let { assessments, explainsYes = false, action }: Props = $props();
 </script>
 
 <table aria-label="What can be captured">
@@ -15,8 +20,10 @@
       <tr>
         <th scope="row">{goalLabel(assessment.goal)}</th>
         <td><Badge look={CAPABILITY[assessment.capability]} /></td>
-        <td class="reason muted" title="Requirements from: {assessment.source}">
-          <Sentence text={assessment.reason} />
+        <td class="reason muted" title="{assessment.reason} Requirements from: {assessment.source}">
+          {#if assessment.capability !== "yes" || explainsYes}<Sentence
+              text={assessment.reason}
+            />{/if}
           {#if assessment.caution}<span data-tone="caution">{assessment.caution}</span>{/if}
         </td>
         {#if action}<td>{@render action(assessment)}</td>{/if}

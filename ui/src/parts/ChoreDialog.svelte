@@ -18,7 +18,7 @@
   const reached = $derived(listed.filter(isInReach).length);
 </script>
 
-<Dialog title="{chore} {count(reached, 'handset')}?" onclose={question.close}>
+<Dialog title="{chore} {count(reached, 'device')}?" onclose={question.close}>
   <ProblemNotice problem={question.outdated} />
   <HandsetChanges due={listed} undoing={chore === "Restore"} />
   {#if others.length}
@@ -28,7 +28,7 @@
     </Notice>
   {/if}
   {#if chore === "Prepare" && ids.length > due.length}
-    <p class="muted">Handsets that are blocked, or need no change, are left alone.</p>
+    <p class="muted">Devices that are blocked, or need no change, are left alone.</p>
   {/if}
   {#snippet actions()}
     <Button onclick={question.close}>Cancel</Button>

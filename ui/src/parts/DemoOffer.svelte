@@ -6,5 +6,5 @@
 </script>
 
 {#if !live.snapshot.is_demo && !live.snapshot.replay && !live.snapshot.handsets.length}
-  <Button icon={FlaskConical} onclick={() => api.setDemo(true)}>Try the demo handsets</Button>
+  <Button icon={FlaskConical} onclick={() => api.setDemo(true)}>Try the demo devices</Button>
 {/if}

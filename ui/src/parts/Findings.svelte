@@ -9,7 +9,7 @@ unless `children` draws the digest itself.
   import DigestView from "./DigestView.svelte";
   import EvidenceList from "./EvidenceList.svelte";
   import FixButton from "./FixButton.svelte";
-  import { STATUS } from "./looks";
+  import { FAILED, STATUS } from "./looks";
   import Transfer from "./Transfer.svelte";
 
   interface Props {
@@ -18,11 +18,13 @@ unless `children` draws the digest itself.
     details: string;
     /** By code: what goes below that finding. */
     extras?: Record<string, Snippet>;
+    /** What is finished, such as a capture, has failed and blocks nothing. */
+    isFinished?: boolean;
     reading?: { doing: string; cancel: () => unknown; again?: () => unknown };
     children?: Snippet;
   }
 
-  let { view, details, extras = {}, reading, children }: Props = $props();
+  let { view, details, extras = {}, isFinished, reading, children }: Props = $props();
 
   const hasDigest = $derived(!children && view.digest.facts.length > 0);
   const commands = $derived([...view.shown, ...view.folded].flatMap(({ evidence }) => evidence));
@@ -33,7 +35,7 @@ unless `children` draws the digest itself.
   <div class="stack tight" data-check={card.id} data-code={card.code}>
     <div class="finding">
       <p class="grow"><Sentence text={card.finding} /></p>
-      <Badge look={STATUS[card.status]} />
+      <Badge look={isFinished && card.status === "fail" ? FAILED : STATUS[card.status]} />
     </div>
     {#if card.remedy}<p class="muted"><Sentence text={card.remedy} /></p>{/if}
     {#each card.buttons as fix (fix.action.kind)}<FixButton {fix} check={card} />{/each}

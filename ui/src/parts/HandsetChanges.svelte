@@ -21,9 +21,9 @@
       </p>
     {:else}
       <ChangeList changes={changes.filter((change) => !stuck.includes(change))} {undoing} />
-      {#each stuck as { name, outcome }, index (index)}
+      {#each stuck as { title, outcome }, index (index)}
         <p class="row small">
-          <code>{name}</code>
+          {title}
           <Badge look={OUTCOME[outcome]} />
           <span class="muted">Stays open until you settle it in step 9.</span>
         </p>

@@ -28,7 +28,7 @@
 <Button icon={FileText} disabled={!ids.length} onclick={() => (isOpen = true)}>Report…</Button>
 
 {#if isOpen}
-  <Dialog title="Report on {count(ids.length, 'handset')}" onclose={close}>
+  <Dialog title="Report on {count(ids.length, 'device')}" onclose={close}>
     <p class="muted">Each says what was checked and when, with the commands and their replies.</p>
     <div class="row">
       <p class="grow">For a ticket or a forum post.</p>

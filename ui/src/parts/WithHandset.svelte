@@ -22,7 +22,7 @@
 {#if live.handset && handset}
   {#key handset.id}{@render children(handset)}{/key}
 {:else}
-  <EmptyState icon={live.snapshot.chosen ? Unplug : Smartphone} title="Waiting for a handset">
+  <EmptyState icon={live.snapshot.chosen ? Unplug : Smartphone} title="Waiting for a device">
     {#if live.obstacle}<Sentence text={live.obstacle.finding} />{/if}
     This page fills in by itself once one is ready.
     {#snippet actions()}

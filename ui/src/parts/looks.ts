@@ -24,6 +24,7 @@ export const CHECKING = working("Checking");
 export const CURRENT = pending("Current");
 export const USED_ML = good("Has used ML for Vulkan");
 export const DAMAGED = bad("Damaged");
+export const FAILED = bad("Failed");
 export const ONLINE = good("Connected");
 export const DISCONNECTED: Look = { word: "Not connected", icon: Unplug, tone: "neutral" };
 

@@ -54,7 +54,7 @@
       },
       text: {
         promise: "Drop to explain",
-        place: "explain",
+        place: "help",
         run: () => explainer.explainFile(file),
       },
     };

@@ -1,17 +1,18 @@
 <script lang="ts">
   import Undo2 from "@lucide/svelte/icons/undo-2";
   import { api } from "../api";
-  import { GOALS } from "../bindings";
+
   import { Button, Select } from "../components";
-  import { settingValue } from "../lib/words";
+  import { plainChange } from "../lib/plainly";
   import { choreQuestion } from "../state/choreQuestion.svelte";
   import { live } from "../state/live.svelte";
   import { navigation } from "../state/navigation.svelte";
+  import RunSetup from "./RunSetup.svelte";
 
   /** Stands in the list for the chosen handset while it is away. No id is blank. */
   const AWAY = "";
 
-  const { chosen, handsets, preferences, outstanding } = $derived(live.snapshot);
+  const { chosen, handsets, outstanding } = $derived(live.snapshot);
   const elsewhere = $derived(outstanding.filter((it) => !it.is_chosen));
   const options = $derived([
     ...(chosen && !chosen.id ? [{ value: AWAY, label: `${chosen.name} (not connected)` }] : []),
@@ -27,12 +28,7 @@
     outstanding.filter((it) => isForAll || it.is_chosen).flatMap(({ changes }) => changes),
   );
   const more = $derived(isForAll ? 0 : elsewhere.flatMap(({ changes }) => changes).length);
-  const plan = $derived(
-    open.map(
-      ({ name, written, before }) =>
-        `${name}: ${settingValue(written).text} → ${settingValue(before).text}`,
-    ),
-  );
+  const plan = $derived(open.map((change) => plainChange(change, change.written, change.before)));
 
   async function restore() {
     if (isForAll && outstanding.length) {
@@ -52,7 +48,7 @@
 <div class="bar">
   <div class="handset">
     <Select
-      label="Handset"
+      label="Device"
       value={chosen ? (chosen.id ?? AWAY) : null}
       {options}
       placeholder={handsets.length ? "Choose one" : "None connected"}
@@ -60,22 +56,16 @@
       onchange={(value) => value !== AWAY && api.choose({ kind: "handset", value })}
     />
   </div>
-  <div class="goal">
-    <Select
-      label="Goal"
-      value={preferences.goal}
-      options={GOALS}
-      onchange={(value) => api.choose({ kind: "goal", value })}
-    />
-  </div>
+  <RunSetup />
+  <span class="gap"></span>
   <Button icon={Undo2} title={plan.join("\n") || "No open changes"} onclick={restore}>
     Restore settings
     <span class="count" data-tone={open.length ? "accent" : "neutral"}>{open.length}</span>
     <span class="visually-hidden">open</span>
-    {#if more}<span class="muted small" title="Open on other handsets">+{more}</span><span
+    {#if more}<span class="muted small" title="Open on other devices">+{more}</span><span
         class="visually-hidden"
       >
-        on other handsets
+        on other devices
       </span>{/if}
   </Button>
 </div>
@@ -93,9 +83,8 @@
     flex: 0 1 20rem;
     min-width: 0;
   }
-  .goal {
-    flex: none;
-    margin-right: auto;
+  .gap {
+    margin-inline: auto calc(-1 * var(--space-3));
   }
   .count {
     min-width: 1.25rem;

@@ -1,6 +1,8 @@
 <script lang="ts">
   import icon from "../../../icons/icon.svg";
-  import { Badge } from "../components";
+  import { api } from "../api";
+  import { GOALS } from "../bindings";
+  import { Badge, Select } from "../components";
   import { PAGES } from "../pages";
   import { live } from "../state/live.svelte";
   import { navigation, type Place } from "../state/navigation.svelte";
@@ -15,8 +17,15 @@
 <nav aria-label="Pages">
   <p class="brand"><img src={icon} alt="" width="30" height="30" />NX Ready</p>
 
-  <p class="group" id="steps">Guided setup</p>
-  <ol class="plain" aria-labelledby="steps">
+  <div class="goal">
+    <Select
+      label="Goal"
+      value={live.snapshot.preferences.goal}
+      options={GOALS}
+      onchange={(value) => api.choose({ kind: "goal", value })}
+    />
+  </div>
+  <ol class="plain" aria-label="Steps">
     {#each live.snapshot.steps as view, index (view.step)}
       <li>
         <button {...link(view.step)}>
@@ -58,6 +67,9 @@
     font-size: var(--text-lg);
     font-weight: 650;
     letter-spacing: -0.02em;
+  }
+  .goal {
+    padding: var(--space-3) var(--space-1) var(--space-2) var(--space-2);
   }
   .group {
     padding: var(--space-4) var(--space-2) var(--space-1);

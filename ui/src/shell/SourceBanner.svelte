@@ -14,7 +14,7 @@
     <Rewind size={14} />
     <p class="grow">
       <strong>Replay, read-only.</strong>
-      {replay.demo ? "Simulated handsets" : "Handsets"} as recorded in {replay.file} on {moment(
+      {replay.demo ? "Simulated devices" : "Devices"} as recorded in {replay.file} on {moment(
         replay.at,
       )}.
     </p>
@@ -24,7 +24,7 @@
   <div class="row small">
     <FlaskConical size={14} />
     <p class="grow">
-      <strong>Demo.</strong> These handsets are simulated, and so is all that they report.
+      <strong>Demo.</strong> These devices are simulated, and so is all that they report.
     </p>
     <button onclick={() => api.setDemo(false)}>Leave the demo</button>
   </div>

@@ -1,4 +1,4 @@
-// What the Explain page was last given. It is kept here because a file can be dropped on any page.
+// What the Help page was last given. It is kept here because a file can be dropped on any page.
 
 import { api } from "../api";
 import type { Explanation } from "../bindings";

@@ -23,24 +23,24 @@
 {/each}
 
 {#if live.handset?.was_reset_by_reboot}
-  <Notice tone="caution" title="The handset has restarted, so NX statistics are off again">
+  <Notice tone="caution" title="The device has restarted, so NX statistics are off again">
     <p>Switch them on again in step 6 before your next capture.</p>
   </Notice>
 {/if}
 
 {#if step !== "restore"}
   {#if open?.damage.length}
-    <Notice tone="bad" title="The record of this handset’s changes is damaged" actions={review}>
+    <Notice tone="bad" title="The record of this device’s changes is damaged" actions={review}>
       <p>NX Ready changes nothing on it until that is settled.</p>
     </Notice>
   {:else if open?.is_someone_elses}
-    <Notice title="Someone else has prepared this handset" actions={review}>
+    <Notice title="Someone else has prepared this device" actions={review}>
       <p>Changed by {byline(open.authors)}. They may still be using it.</p>
     </Notice>
   {/if}
   {#if absent.length && (step === "streamline" || step === "connect")}
     <Notice
-      title="Changes are still open on {count(absent.length, 'disconnected handset')}"
+      title="Changes are still open on {count(absent.length, 'disconnected device')}"
       actions={review}
     />
   {/if}

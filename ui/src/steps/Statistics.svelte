@@ -2,10 +2,11 @@
   import { api } from "../api";
   import type { Check, Mode } from "../bindings";
   import { Badge, Button, Choice, Notice } from "../components";
+  import { messages } from "../lib/messages.svelte";
   import Checks from "../parts/Checks.svelte";
   import FixButton from "../parts/FixButton.svelte";
   import { CURRENT } from "../parts/looks";
-  import Relaunch from "../parts/Relaunch.svelte";
+
   import { live, type Online } from "../state/live.svelte";
 
   let { handset }: { handset: Online } = $props();
@@ -35,6 +36,12 @@
     handset.fixes.find(({ action }) => action.kind === "set_mode" && action.mode === wanted),
   );
 
+  async function launch() {
+    const { running, finding, remedy } = await api.launchApp(handset.id);
+    if (running) messages.succeed(finding);
+    else messages.fail({ message: finding, remedy });
+  }
+
   async function pick(mode: Mode) {
     if (mode !== "0") await api.choose({ kind: "mode", value: mode });
     isOffPicked = mode === "0";
@@ -50,17 +57,21 @@
         </Choice>
       {/each}
     </div>
-    {#if fix}<FixButton {fix} {check} isMain />{/if}
+    {#if fix}<FixButton
+        {fix}
+        {check}
+        isMain
+        sequel={handset.workload.is_running ? { label: "launch again", run: launch } : undefined}
+      />{/if}
   {/if}
-  {#if handset.workload.needs_restart}
+  {#if handset.workload.needs_restart && !fix}
     <Notice tone="caution" title="The app is still running with the old mode">
       <p>The driver reads the mode only when the app starts.</p>
       {#snippet actions()}
-        <Button onclick={() => api.launchApp(handset.id)}>Restart the app</Button>
+        <Button variant="primary" onclick={launch}>Launch again</Button>
       {/snippet}
     </Notice>
   {/if}
 {/snippet}
 
 <Checks extras={{ statistics }} without="set_mode" />
-{#if !isOffPicked}<Relaunch {handset} />{/if}

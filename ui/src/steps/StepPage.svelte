@@ -16,6 +16,10 @@
   const index = $derived(order.indexOf(view.step));
   const [previous, next] = $derived([order[index - 1], order[index + 1]]);
   const page = $derived(STEPS[view.step]);
+  // Being ready to capture is not having captured.
+  const isDone = $derived(
+    view.step !== "capture" && ["pass", "warn", "skip"].includes(view.status),
+  );
 </script>
 
 <Page eyebrow="Step {index + 1} of {order.length}" title={page.title} lead={page.lead}>
@@ -37,10 +41,7 @@
   {/if}
   <span class="grow"></span>
   {#if next}
-    <Button
-      variant={view.status === "pass" ? "primary" : "secondary"}
-      onclick={() => navigation.go(next)}
-    >
+    <Button variant={isDone ? "primary" : "secondary"} onclick={() => navigation.go(next)}>
       Next: {STEPS[next].title}<ArrowRight size={15} />
     </Button>
   {/if}

@@ -65,6 +65,7 @@
     <Findings
       view={findings}
       details="The other checks"
+      isFinished
       reading={{ doing: "Reading the capture", cancel: () => api.checkCapture(null) }}
     >
       {#if return_to}<GoToStep step={return_to} isMain={!offered} />{/if}

@@ -23,12 +23,12 @@ type StepPage = {
 export const STEPS: Record<Step, StepPage> = {
   streamline: {
     title: "Install Streamline",
-    lead: "Streamline is Arm’s profiler. These steps get an Android handset ready for it, check the capture, and put the handset’s settings back afterwards.",
+    lead: "NX is the neural accelerator in Arm’s newest Mali GPUs, and Streamline is the profiler that shows its work. These steps get an Android device ready, check the capture, and restore the device’s settings.",
     body: Streamline,
   },
   connect: {
     title: "Connect a device",
-    lead: "Plug in a handset, or pair one over Wi-Fi. It appears here by itself.",
+    lead: "Plug in a device, or pair one over Wi-Fi. It appears here by itself.",
     body: Connect,
   },
   perfetto: {
@@ -42,7 +42,7 @@ export const STEPS: Record<Step, StepPage> = {
     bodyForHandset: Gpu,
   },
   workload: {
-    title: "Workload",
+    title: "App",
     lead: "Choose the app to profile, and launch it once to see that it can use the NX.",
     body: WorkloadStep,
   },

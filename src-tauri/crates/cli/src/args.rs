@@ -12,22 +12,34 @@ const DAY: Duration = Duration::from_secs(86_400);
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Options for every command")]
 pub struct Global {
-    /// The handset: adb's serial, its own, or an id from `nxready devices` [default: ANDROID_SERIAL, or the only one]
+    /// The device: adb's serial, its own, its name on the roster, or an id from `nxready devices` [default: ANDROID_SERIAL, or the only one]
     #[arg(short, long, global = true, value_parser = StringValueParser::new().map(serial))]
     pub serial: Option<String>,
+    /// In place of -s: one free device that meets the requirements. No other job gets it until it is restored
+    #[arg(long, global = true)]
+    pub any: bool,
+
+    /// Your team's file, in TOML: goal, app, minimum versions, roster and setups
+    #[arg(long, global = true, value_name = "FILE")]
+    pub require: Option<PathBuf>,
+
+    /// With --all or --any: only the devices on the roster of --require
+    #[arg(long, global = true)]
+    pub roster: bool,
+
     /// Print one JSON object instead of text
     #[arg(long, global = true)]
     json: bool,
-    /// Use simulated handsets instead of adb; without -s, the NX phone
+    /// Use simulated devices instead of adb; without -s, the one with NX
     #[arg(long, global = true)]
     pub demo: bool,
-    /// Use the handsets recorded in a support bundle instead of adb; read-only
+    /// Use the devices recorded in a support bundle instead of adb; read-only
     #[arg(long, global = true, value_name = "BUNDLE")]
     pub replay: Option<PathBuf>,
-    /// How long to wait for each command sent to a handset, up to a day
+    /// How long to wait for each command sent to a device, up to a day
     #[arg(long, global = true, value_name = "SECONDS", default_value = "15", value_parser = seconds_up_to(DAY))]
     pub timeout: Duration,
-    /// Show each command sent to a handset, and its reply
+    /// Show each command sent to a device, and its reply
     #[arg(short, long, global = true)]
     pub verbose: bool,
 }

@@ -102,7 +102,7 @@ pub fn conclusion(page: &mut Page, report: &HandsetReport, goal: Goal) {
         page.conclusion(
             Status::Warn,
             "Skipped",
-            "someone else is using this handset.",
+            "someone else is using this device.",
         );
         return;
     }
@@ -117,7 +117,7 @@ pub fn conclusion(page: &mut Page, report: &HandsetReport, goal: Goal) {
     }
     let title = goal.title();
     let text = match report.verdict {
-        Verdict::Ready => format!("the handset is set for Streamline to capture {title}."),
+        Verdict::Ready => format!("the device is set for Streamline to capture {title}."),
         Verdict::Preparable => format!(
             "for {title}, all that is left is `{}`.",
             page.command(Action::Prepare)
@@ -149,7 +149,7 @@ pub fn changes(page: &mut Page, changes: &[Change], opened: Option<&Stamp>) {
             Outcome::Already => (Status::Pass, format!("is {before}")),
             Outcome::Rebooted => (
                 Status::Pass,
-                format!("is no longer {written}, as the handset restarted"),
+                format!("is no longer {written}, as the device restarted"),
             ),
             Outcome::Kept => (
                 Status::Skip,

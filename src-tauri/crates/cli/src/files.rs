@@ -17,7 +17,9 @@ use nxready_core::{
 fn is_input(command: &str, argument: &str) -> bool {
     matches!(
         (command, argument),
-        (_, "replay" | "require" | "apks" | "obb" | "capture") | ("explain", "file")
+        (_, "replay" | "require" | "apks" | "obb" | "capture")
+            | ("compare", _)
+            | ("explain", "file")
     )
 }
 

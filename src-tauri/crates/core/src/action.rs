@@ -45,6 +45,7 @@ pub enum Action {
     RestoreAnyway,
     Keep,
     StopGatord,
+    ClearLeftovers,
     Forget,
 }
 
@@ -78,7 +79,7 @@ impl Action {
             Self::StartPerfetto => ("Start Perfetto", "prepare"),
             Self::SetMode { mode } => (&format!("Set mode {mode}"), &format!("statistics {mode}")),
             Self::KeepAwake => ("Keep awake", "prepare --keep-awake"),
-            Self::ClearLayers => ("Set layers aside", "prepare --clear-layers"),
+            Self::ClearLayers => ("Switch layers off", "prepare --clear-layers"),
             Self::TestSettings => ("Test it, and undo at once", "prepare --test-settings"),
             Self::ChangeGoal { goal } => (
                 &format!("Make {} the goal", goal.title()),
@@ -100,13 +101,14 @@ impl Action {
             Self::Inspect => ("Inspect the app", "inspect -p PACKAGE"),
             Self::WatchCapture => ("Watch the capture", "capture --watch"),
             Self::ListApps => ("List the apps", "apps"),
-            Self::ListHandsets => ("List the handsets", "devices"),
+            Self::ListHandsets => ("List the devices", "devices"),
             Self::Rehearse => ("Rehearse", "rehearse -p PACKAGE"),
             Self::Restore => ("Restore", "restore"),
             Self::RestoreAll => ("Restore all", "restore --all"),
             Self::RestoreAnyway => ("Restore anyway", "restore --force"),
             Self::Keep => ("Keep", "restore --keep"),
             Self::StopGatord => ("Stop gatord", "restore --stop-gatord"),
+            Self::ClearLeftovers => ("Switch them off", "restore --clear-leftovers"),
             Self::Forget => ("Forget", "changes --forget"),
         };
         (label.into(), words.into())

@@ -47,7 +47,7 @@ pub fn advise(tool: Tool, subject: Option<&Subject>, installed: Option<PathBuf>)
         (Tool::OfflineCompiler, _) => Vec::new(),
         (_, None) => vec![condition(
             Status::Unknown,
-            "Connect a handset to see whether it can attach.",
+            "Connect a device to see whether it can attach.",
         )],
         (_, Some(subject)) => [
             Some(android(tool, subject.android)),
@@ -156,7 +156,7 @@ fn app(tool: Tool, subject: &Subject) -> ToolCondition {
         ),
         (Some(Some(_)), ..) => (
             Status::Fail,
-            "`run-as` cannot enter the app. The Workload step says why.",
+            "`run-as` cannot enter the app. The App step says why.",
         ),
     };
     condition(status, finding)

@@ -140,8 +140,8 @@ impl Error {
             ),
             Adb::Refused(why) if why.contains("unauthorized") => (
                 ErrorKind::Disconnected,
-                "The handset no longer trusts this computer.".into(),
-                "Unlock the handset and accept its \"Allow USB debugging?\" prompt.",
+                "The device no longer trusts this computer.".into(),
+                "Unlock the device and accept its \"Allow USB debugging?\" prompt.",
             ),
             Adb::Refused(why)
                 if why.starts_with("more than one") || why.starts_with("unknown host") =>
@@ -149,7 +149,7 @@ impl Error {
                 (
                     ErrorKind::Disconnected,
                     format!(
-                        "The adb server cannot single out the handset: {}.",
+                        "The adb server cannot single out the device: {}.",
                         first_line(why)
                     ),
                     "Install the latest Platform Tools, and restart the server (`adb kill-server`).",
@@ -158,13 +158,13 @@ impl Error {
             // Of several commands at once, chance decides which is first, so none is named.
             Adb::Refused(why) => (
                 ErrorKind::Disconnected,
-                format!("adb could not reach the handset: {}.", first_line(why)),
+                format!("adb could not reach the device: {}.", first_line(why)),
                 RECONNECT,
             ),
             Adb::ServerRestarted => (
                 ErrorKind::Disconnected,
                 format!(
-                    "The adb server restarted before {subject}, so the connection to the handset ended."
+                    "The adb server restarted before {subject}, so the connection to the device ended."
                 ),
                 "Try again. Android Studio, or an adb of another version, restarts the server without asking.",
             ),
@@ -179,17 +179,17 @@ impl Error {
                     "There was no answer to {subject} within {} s.",
                     after.as_secs_f32()
                 ),
-                "Wake and unlock the handset, then try again. If it stays silent, reconnect or restart it.",
+                "Wake and unlock the device, then try again. If it stays silent, reconnect or restart it.",
             ),
             Adb::Timeout { after, heard } => (
                 ErrorKind::Timeout,
                 format!(
-                    "The handset said \"{}\" and did not finish {subject} within {} s.",
+                    "The device said \"{}\" and did not finish {subject} within {} s.",
                     uncoloured(&first_line(heard)),
                     after.as_secs_f32()
                 ),
                 "If it asks for a password, run `adb shell` in a terminal and answer it there. \
-                 Otherwise reconnect or restart the handset.",
+                 Otherwise reconnect or restart the device.",
             ),
             Adb::TooLarge { limit } => (
                 ErrorKind::Unreadable,
@@ -197,7 +197,7 @@ impl Error {
                     "The reply to {subject} went past the limit of {} MB.",
                     limit >> 20
                 ),
-                "Restart the handset and try again.",
+                "Restart the device and try again.",
             ),
             Adb::Protocol(_) => (
                 ErrorKind::Unreadable,
@@ -207,8 +207,8 @@ impl Error {
             ),
             Adb::File(why) => (
                 ErrorKind::Refused,
-                format!("The handset refused {subject}: {why}."),
-                "Make sure that the handset is unlocked and has free storage, then try again.",
+                format!("The device refused {subject}: {why}."),
+                "Make sure that the device is unlocked and has free storage, then try again.",
             ),
             Adb::BadRequest(_) | Adb::Source(_) => (
                 ErrorKind::BadInput,
@@ -221,7 +221,7 @@ impl Error {
 }
 
 const RECONNECT: &str =
-    "Check the cable or the Wi-Fi, wait for the handset to reappear, and try again.";
+    "Check the cable or the Wi-Fi, wait for the device to reappear, and try again.";
 
 impl From<nxready_adb::BadAddress> for Error {
     fn from(bad: nxready_adb::BadAddress) -> Self {

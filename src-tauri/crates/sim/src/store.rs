@@ -57,7 +57,7 @@ impl Store {
             && let Err(error) = turn.and_then(|_turn| self.save(state))
         {
             log::warn!(
-                "could not save the demo handset {}: {error}",
+                "could not save the demo device {}: {error}",
                 self.path.display()
             );
             *state = before;
@@ -71,7 +71,7 @@ impl Store {
 
     pub fn save_apk(&self, path: &str, apk: &[u8]) {
         if let Err(error) = fs::write(self.apk_file(path), apk) {
-            log::warn!("could not keep the demo handset's {path}: {error}");
+            log::warn!("could not keep the demo device's {path}: {error}");
         }
     }
 

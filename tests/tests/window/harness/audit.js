@@ -12,10 +12,16 @@ const overflowing = [...document.querySelectorAll("body, header, nav, main, dial
   .filter((element) => element.scrollWidth > element.clientWidth + 1)
   .map((element) => `<${element.localName}> is wider than the room that it has`);
 
+const crowded = [...document.querySelectorAll("main, dialog")]
+  .map((scope) => [...scope.querySelectorAll("button.primary")].filter((it) => it.closest("main, dialog") === scope))
+  .filter((buttons) => buttons.length > 1)
+  .map((buttons) => `several main buttons: ${buttons.map((it) => it.innerText)}`);
+
 axe.run({ resultTypes: ["violations"], preload: false }).then(
   ({ violations }) =>
     done([
       ...overflowing,
+      ...crowded,
       ...violations.flatMap(({ id, nodes }) =>
         nodes.map((node) => `${id}: ${node.html}: ${node.failureSummary}`),
       ),

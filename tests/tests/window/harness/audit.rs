@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{Wizard, eventually};
 
 impl Wizard {
-    /// Fails on any axe-core violation or sideways overflow, dark or light. If
+    /// Fails on any axe-core violation, sideways overflow or second main button, dark or light. If
     /// `NXREADY_SCREENSHOTS` names a folder, both pictures are saved there under `name`.
     pub async fn audit(&self, name: &str) -> Result<()> {
         self.load_axe().await?;

@@ -147,6 +147,9 @@ impl Computer {
         let driver = eventually(connect).await?;
         let wizard = Wizard { driver, desktop };
         wizard.sees_in("nav", "Install Streamline").await?;
+        if std::env::var_os("NXREADY_SMALL_WINDOW").is_some() {
+            wizard.resize(900, 600).await?;
+        }
         Ok(wizard)
     }
 }

@@ -126,7 +126,15 @@ impl Wizard {
             const ids = Object.getOwnPropertyNames(listeners).map(Number);
             __internal_unstable_listeners_function_id__({ event, payload }, ids)";
         let arguments = vec![json!(format!("tauri://drag-{event}")), json!(file)];
-        Ok(self.driver.execute(script, arguments).await.map(drop)?)
+        // It fails, having sent nothing, until the page has begun to listen.
+        eventually(async || {
+            Ok(self
+                .driver
+                .execute(script, arguments.clone())
+                .await
+                .map(drop)?)
+        })
+        .await
     }
 
     /// Replaces what a text box holds, by typing.

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Smartphone from "@lucide/svelte/icons/smartphone";
+  import { api } from "../../api";
   import type { Verdict } from "../../bindings";
   import {
     Button,
@@ -10,13 +11,15 @@
     Select,
     Sentence,
   } from "../../components";
+  import { messages } from "../../lib/messages.svelte";
   import { dueFor, isInReach } from "../../parts/chores";
   import DemoOffer from "../../parts/DemoOffer.svelte";
-  import { VERDICT } from "../../parts/looks";
+  import { goalLabel, VERDICT } from "../../parts/looks";
   import ReportButton from "../../parts/ReportButton.svelte";
   import { choreQuestion } from "../../state/choreQuestion.svelte";
   import { live } from "../../state/live.svelte";
   import { navigation } from "../../state/navigation.svelte";
+  import InstallOnEach from "./InstallOnEach.svelte";
   import BenchTable from "./BenchTable.svelte";
   import { benchRows, filtered, sorted } from "./rows";
   import TeamRequirements from "./TeamRequirements.svelte";
@@ -35,17 +38,23 @@
       label: `${VERDICT[value].word} (${handsets.filter((row) => row.verdict === value).length})`,
     })),
   ]);
+
+  async function saveRoster() {
+    const file = await api.saveRoster(ids);
+    if (file) messages.succeed(`Saved ${file}`);
+  }
 </script>
 
 <Page
   title="Bench"
-  lead="Every handset at a glance, judged for the goal above{preferences.package
+  lead="Every device at a glance, judged for {goalLabel(preferences.goal)}{preferences.package
     ? ` and for ${preferences.package}`
     : ''}."
   wide
 >
   {#snippet actions()}
     <ReportButton {ids} />
+    <InstallOnEach rows={ticked.length ? ticked : shown} />
     {#each ["Restore", "Prepare"] as const as chore (chore)}
       {const due = $derived(dueFor(chore, ids, live.snapshot))}
       <Button
@@ -68,7 +77,7 @@
           <input
             type="search"
             aria-label="Filter"
-            placeholder="Filter by name, GPU, driver or person"
+            placeholder="Filter by name, brand, GPU, driver or person"
             bind:value={view.search}
           />
         </div>
@@ -80,12 +89,14 @@
         />
       </div>
       <BenchTable rows={shown} />
-      {#if !shown.length}<p class="muted">No handset matches the filter.</p>{/if}
+      {#if shown.length}<div class="row">
+          <Button variant="quiet" onclick={saveRoster}>Save {scope} as a roster…</Button>
+        </div>{:else}<p class="muted">No device matches the filter.</p>{/if}
     </Card>
   {:else}
     <EmptyState icon={Smartphone} title="The bench is empty">
       <Sentence text={live.obstacle?.finding ?? ""} />
-      Each handset gets a row here as soon as it is plugged in.
+      Each device gets a row here as soon as it is plugged in.
       {#snippet actions()}
         <Button variant="primary" onclick={() => navigation.go("connect")}>Connect a device</Button>
         <DemoOffer />

@@ -23,7 +23,7 @@
   }
 </script>
 
-<table aria-label="Handsets">
+<table aria-label="Devices">
   <thead>
     <tr>
       <td>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Badge, Sentence } from "../../components";
+  import { leftoversInBrief } from "../../lib/leftovers";
   import { byline } from "../../lib/words";
   import { CHECKING, DAMAGED, DISCONNECTED, OUTCOME, TASK, VERDICT } from "../../parts/looks";
   import { navigation } from "../../state/navigation.svelte";
@@ -15,6 +16,12 @@
 
   const { handset, open } = $derived(row);
   const changes = $derived(open?.changes ?? []);
+  const about = $derived([
+    handset?.brand,
+    row.serial,
+    typeof handset?.battery === "number" && `battery\u00a0${handset.battery}%`,
+  ]);
+  const leftovers = $derived(leftoversInBrief(handset?.leftovers ?? []));
   const stuck = $derived(changes.find(({ outcome }) => outcome !== "open"));
   const look = $derived.by(() => {
     if (!handset) return DISCONNECTED;
@@ -46,9 +53,11 @@
     {:else}
       {row.name}
     {/if}
-    <p class="detail">{row.serial}</p>
+    <p class="detail">{about.filter(Boolean).join(" · ")}</p>
   </th>
-  <td>{handset?.android ?? "–"}</td>
+  <td class="android">
+    {handset?.android ?? "–"}{#if handset?.build}<p class="detail">{handset.build}</p>{/if}
+  </td>
   <td class="gpu">{handset?.gpu ?? "–"}</td>
   <td>{handset?.ddk ?? "–"}</td>
   <td><Badge {look} /></td>
@@ -59,9 +68,14 @@
       <strong title={changes.map(({ title }) => title).join(", ")}>{changes.length} open</strong>
       {#if stuck}<Badge look={OUTCOME[stuck.outcome]} />{/if}
       <p class="detail">{byline(open?.authors ?? [])}</p>
-    {:else}
-      <span class="muted">{handset?.is_journal_read ? "None" : "–"}</span>
-    {/if}
+    {:else if !leftovers}<span class="muted">{handset?.is_journal_read ? "None" : "–"}</span>{/if}
+    {#if leftovers}<button
+        title="Not NX Ready’s, so Restore leaves them"
+        onclick={() => navigation.open(row.id, "restore")}
+      >
+        Leftovers
+      </button>
+      <p class="detail">{leftovers}</p>{/if}
   </td>
 </tr>
 {#if reason}
@@ -83,6 +97,9 @@
   }
   button:hover {
     text-decoration: underline;
+  }
+  .android {
+    max-width: 8rem;
   }
   .changes {
     width: 20%;

@@ -14,7 +14,13 @@ min_version_code = 42
 
 [[handsets]]
 serial = "A1B2C3"
-name = "Shelf 1"`;
+name = "Shelf 1"
+
+[[setups]]
+name = "NSS on"
+package = "com.example.game"
+apk = "builds/game.apk"
+arguments = ["--ez", "upscale", "true"]`;
 
   const team = $derived(live.snapshot.requirements);
   const file = $derived(live.snapshot.preferences.requirements_file);
@@ -23,7 +29,7 @@ name = "Shelf 1"`;
       "Minimum Android": team?.min_android,
       "Minimum driver": team?.min_ddk,
       "Minimum version code": team?.min_version_code,
-      Roster: team?.handsets.length && count(team.handsets.length, "handset"),
+      Roster: team?.handsets.length && count(team.handsets.length, "device"),
     }).flatMap(([label, value]) => (value ? [{ label, value: String(value) }] : [])),
   );
 
@@ -44,14 +50,17 @@ name = "Shelf 1"`;
   {/snippet}
   <ProblemNotice problem={task.problem} />
   {#if file}
-    <p class="muted">From <code>{file}</code>. Edits to its minimums and roster count at once.</p>
+    <p class="muted">
+      From <code>{file}</code>. Edits to its minimums, roster and setups count at once.
+    </p>
     {#if stats.length}<Stats {stats} />{/if}
   {:else if team}
     <p class="muted">As they were when the bundle was made.</p>
     {#if stats.length}<Stats {stats} />{/if}
   {:else}
     <p class="muted">
-      A small file can set the goal, the app, minimum versions, and which handsets should be here.
+      A small file can set the goal, the app, minimum versions, setups, and which devices should be
+      here.
     </p>
     <Disclosure title="An example" quiet>
       <CodeBlock text={EXAMPLE} what="the example" />

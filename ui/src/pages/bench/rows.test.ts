@@ -37,7 +37,7 @@ test("the search and the verdict must both match", () => {
   expect(shown("r5", "ready")).toBe("fine");
 });
 
-test("the search is of what a handset is, not of what is said about it", () => {
+test("the search is of what a device is, not of what is said about it", () => {
   expect(shown("mali", "any")).toBe("");
 });
 

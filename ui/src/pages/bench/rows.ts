@@ -26,7 +26,7 @@ const BEST_FIRST: Verdict[] = ["ready", "preparable", "unknown", "blocked"];
 
 /** Each column's heading, and what it is sorted by. */
 export const COLUMNS = {
-  Handset: (row) => row.name,
+  Device: (row) => row.name,
   Android: (row) => row.handset?.android,
   GPU: (row) => row.handset?.gpu,
   Driver: (row) => row.handset?.ddk,
@@ -60,9 +60,19 @@ interface Filter {
 /** A ticked row always stays, so that the buttons act on just what is in sight. */
 export function filtered(rows: BenchRow[], { search, verdict, ticked }: Filter): BenchRow[] {
   return rows.filter(({ id, name, serial, handset, open }) => {
-    const { model, android, gpu, ddk } = handset ?? {};
+    const { model, brand, android, build, gpu, ddk } = handset ?? {};
     const people = open?.authors.map(({ user }) => user) ?? [];
-    const isFound = matches(search, [name, serial, model, android, gpu, ddk, ...people]);
+    const isFound = matches(search, [
+      name,
+      serial,
+      model,
+      brand,
+      android,
+      build,
+      gpu,
+      ddk,
+      ...people,
+    ]);
     return ticked.has(id) || (isFound && (verdict === "any" || verdict === handset?.verdict));
   });
 }

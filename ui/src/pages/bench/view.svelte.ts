@@ -6,7 +6,7 @@ import type { Order } from "./rows";
 class View {
   search = $state("");
   verdict = $state<Verdict | "any">("any");
-  order = $state.raw<Order>({ column: "Handset", descending: false });
+  order = $state.raw<Order>({ column: "Device", descending: false });
   readonly ticked = new SvelteSet<string>();
 }
 

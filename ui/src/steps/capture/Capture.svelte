@@ -2,8 +2,9 @@
   import { Notice, Sentence } from "../../components";
   import Rehearse from "../../measuring/Rehearse.svelte";
   import Checks from "../../parts/Checks.svelte";
+  import FixButton from "../../parts/FixButton.svelte";
   import GoToStep from "../../parts/GoToStep.svelte";
-  import Relaunch from "../../parts/Relaunch.svelte";
+
   import type { Online } from "../../state/live.svelte";
   import InStreamline from "./InStreamline.svelte";
   import Recording from "./Recording.svelte";
@@ -11,6 +12,10 @@
   let { handset }: { handset: Online } = $props();
 
   const sheet = $derived(handset.capture);
+  const prepare = $derived(
+    handset.verdict === "preparable" &&
+      handset.fixes.find(({ action }) => action.kind === "prepare"),
+  );
   const isRecording = $derived(handset.recording_state === "recording");
 </script>
 
@@ -21,7 +26,10 @@
     title={status === "unknown" ? "A capture may not work" : "Not ready to capture yet"}
   >
     <p><Sentence text={finding} /></p>
-    {#if step !== "capture"}<GoToStep {step} />{/if}
+    {#if prepare}<FixButton fix={prepare} isMain />{:else if step !== "capture"}<GoToStep
+        {step}
+        isMain
+      />{/if}
   </Notice>
 {:else if handset.verdict && sheet.package && !isRecording}
   <Notice tone="good" title="{handset.name} is ready to capture" />
@@ -29,7 +37,7 @@
 <Recording {handset} />
 <Checks />
 <InStreamline {handset} />
-{#if !isRecording}
-  <Relaunch {handset} isMain />
-  {#if sheet.package && sheet.timeline_counter}<Rehearse {handset} app={sheet.package} />{/if}
-{/if}
+{#if !isRecording && sheet.package && sheet.timeline_counter}<Rehearse
+    {handset}
+    app={sheet.package}
+  />{/if}

@@ -2,7 +2,7 @@
 <script lang="ts">
   import ExternalLink from "@lucide/svelte/icons/external-link";
   import { api } from "../../api";
-  import { Button, Card, CopyButton } from "../../components";
+  import { Button, Card, CodeBlock, CopyButton, Disclosure } from "../../components";
   import { messages } from "../../lib/messages.svelte";
   import ReportButton from "../../parts/ReportButton.svelte";
   import { live, type Online } from "../../state/live.svelte";
@@ -44,12 +44,17 @@
         Open Streamline
       </Button>
     {:else}
-      <Button onclick={() => navigation.go("streamline")}>Get Streamline (step 1)</Button>
+      <Button
+        variant={isNext ? "primary" : "secondary"}
+        onclick={() => navigation.go("streamline")}
+      >
+        Get Streamline (step 1)
+      </Button>
     {/if}
   {/snippet}
   <ol aria-label="What to do in Streamline">
     <li>
-      In the Start view, choose <strong>Android (adb)</strong>, the handset and the app.
+      In the Start view, choose <strong>Android (adb)</strong>, the device and the app.
       {@render pick("Device", sheet.device)}
       {@render pick("App", sheet.package)}
       {@render pick("Override activity", sheet.activity)}
@@ -67,8 +72,8 @@
       <li>In <strong>Capture settings</strong>, leave GPU Timeline layer driver on Auto.</li>
     {/if}
     <li>
-      Unlock the handset and start the capture, which launches the app. Keep the app in front, and
-      run your workload for about 30 seconds.
+      Unlock the device and start the capture, which launches the app. Keep the app in front, and
+      make it do the work to capture for about 30 seconds.
       {@render pick("Your note", sheet.note)}
     </li>
     <li>
@@ -76,6 +81,15 @@
       decline: only its CPU views need them.
     </li>
   </ol>
+  {#if sheet.headless}
+    <Disclosure title="Or capture from a script" quiet>
+      <CodeBlock text={sheet.headless} what="the command" />
+      <p class="muted small">
+        It prepares, captures for 30 seconds and restores. <code>session.xml</code> is a session that
+        you saved in Streamline.
+      </p>
+    </Disclosure>
+  {/if}
 </Card>
 
 <style>

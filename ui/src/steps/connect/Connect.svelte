@@ -33,7 +33,7 @@
   {:else if live.snapshot.is_demo && chosen && code === "connection.unauthorized"}
     <div class="row">
       <Button variant="primary" onclick={() => api.acceptDemoPrompt(chosen.serial)}>
-        Tap “Allow” on the demo handset
+        Tap “Allow” on the demo device
       </Button>
     </div>
   {/if}
@@ -55,7 +55,7 @@
   {/if}
 {/snippet}
 
-{#if handsets.length}<Card title="Handsets" aside={wireless}><HandsetList /></Card>{/if}
+{#if handsets.length}<Card title="Devices" aside={wireless}><HandsetList /></Card>{/if}
 <Checks
   guides={{
     "connection.none": enableDebugging,

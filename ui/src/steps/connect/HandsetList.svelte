@@ -7,7 +7,7 @@
   const { handsets, chosen } = $derived(live.snapshot);
 </script>
 
-<div class="stack tight" role="radiogroup" aria-label="Handsets">
+<div class="stack tight" role="radiogroup" aria-label="Devices">
   {#each handsets as { id, name, state, android, is_online, is_wireless } (id)}
     <Choice
       group="handset"

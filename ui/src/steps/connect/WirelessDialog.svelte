@@ -65,7 +65,7 @@
 
 <Dialog title="Connect over Wi-Fi" {onclose}>
   <p class="muted">
-    Put the handset on this computer’s network, and turn on
+    Put the device on this computer’s network, and turn on
     <strong>Developer options › Wireless debugging</strong>. It needs Android 11 or later.
   </p>
   <Segmented label="How to connect" options={WAYS} bind:value={way} />
@@ -95,7 +95,7 @@
           </Notice>
         {:else}
           <p>
-            For a handset that is paired already. Use the address and port on the Wireless debugging
+            For a device that is paired already. Use the address and port on the Wireless debugging
             page itself: the port for pairing is a different one.
           </p>
         {/if}

@@ -1,10 +1,11 @@
-<!-- @component Each change with its original value, ours, and what became of it. -->
+<!-- @component Each change, and what became of it. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { Change } from "../../bindings";
   import { Badge, Sentence } from "../../components";
+  import { plainValue } from "../../lib/plainly";
+  import ChangeLine from "../../parts/ChangeLine.svelte";
   import { OUTCOME } from "../../parts/looks";
-  import SettingValue from "../../parts/SettingValue.svelte";
 
   interface Props {
     changes: Change[];
@@ -23,9 +24,7 @@
 <table aria-label="Changes">
   <thead>
     <tr>
-      <th scope="col">Setting</th>
-      <th scope="col">Original</th>
-      <th scope="col">NX Ready’s</th>
+      <th scope="col">Change</th>
       {#if showsPresent}<th scope="col">Now</th>{/if}
       <th scope="col">Status</th>
     </tr>
@@ -33,10 +32,8 @@
   <tbody>
     {#each changes as change, index (index)}
       <tr>
-        <th scope="row">{change.title}<br /><code class="muted">{change.name}</code></th>
-        <td><SettingValue value={change.before} /></td>
-        <td><SettingValue value={change.written} /></td>
-        {#if showsPresent}<td><SettingValue value={change.present} /></td>{/if}
+        <th scope="row"><ChangeLine {change} /></th>
+        {#if showsPresent}<td>{plainValue(change.name, change.present)}</td>{/if}
         <td>
           <Badge look={OUTCOME[change.outcome]} />
           {#if people.size > 1}<p class="muted small">by {who(change)}</p>{/if}
@@ -44,7 +41,7 @@
       </tr>
       {#if change.reason}
         <tr class="reason">
-          <td colspan={showsPresent ? 5 : 4}>
+          <td colspan={showsPresent ? 3 : 2}>
             <div class="row">
               <p class="grow"><Sentence text={change.reason} /></p>
               {#if change.outcome === "conflict"}{@render conflict?.(change)}{/if}
@@ -57,8 +54,8 @@
 </table>
 
 <style>
-  code {
-    font-weight: 400;
+  th[scope="row"] {
+    width: 60%;
   }
   .reason {
     border: 0;

@@ -19,12 +19,16 @@
   import StopCapture from "../../parts/StopCapture.svelte";
   import { live, type Online } from "../../state/live.svelte";
   import ChangeTable from "./ChangeTable.svelte";
+  import Leftovers from "./Leftovers.svelte";
 
   let { handset }: { handset: Online } = $props();
 
   const { journal, last_restore: last } = $derived(handset);
   const outstanding = $derived(live.snapshot.outstanding.find(({ id }) => id === handset.id));
   const open = $derived(outstanding?.changes.length ?? 0);
+  const needsChoices = $derived(
+    outstanding?.changes.every(({ outcome }) => outcome === "conflict"),
+  );
   const damaged = $derived(outstanding?.damage ?? []);
   const changes = $derived(journal?.changes ?? []);
   // With no journal there is no button, and the engine would refuse a wrong seal.
@@ -40,7 +44,7 @@
     question="Give up restoring {handset.name}?"
     onconfirm={() => api.forgetChanges(handset.id, seal)}
   >
-    <p>Its settings stay as they are now, and NX Ready can no longer put them back.</p>
+    <p>Its settings stay as they are now, and NX Ready can no longer restore them.</p>
   </ConfirmButton>
 {/snippet}
 
@@ -55,7 +59,7 @@
           Restore from the whole copy
         </Button>
       {/if}
-      {@render forget("Set the file aside")}
+      {@render forget("Give up the record")}
     {/snippet}
   </Notice>
 {/each}
@@ -69,8 +73,10 @@
   </Notice>
 {/if}
 
+{#if !handset.is_capturing}<Leftovers {handset} />{/if}
+
 {#if handset.busy?.kind === "measuring"}
-  <Waiting>A rehearsal is running. It sets back its own changes when it ends.</Waiting>
+  <Waiting>A rehearsal is running. It restores its own changes when it ends.</Waiting>
 {:else if journal?.was_forgotten}
   <Notice tone="caution" title="Nothing was restored">
     <p>The changes on {handset.name} are given up, so its settings stay as they are.</p>
@@ -78,7 +84,7 @@
 {:else if journal && !outstanding && handset.busy?.kind !== "changing"}
   <EmptyState
     icon={ShieldCheck}
-    tone="good"
+    tone={handset.leftovers[0].length ? "neutral" : "good"}
     title={last?.changes.length ? "Nothing is left to restore" : "Nothing to restore"}
   >
     NX Ready has no open changes on {handset.name}. Developer options and installed apps are yours,
@@ -96,12 +102,12 @@
       {:else if open && !damaged.length}
         {@render forget("Forget")}
         <Button
-          variant="primary"
+          variant={needsChoices ? "secondary" : "primary"}
           icon={Undo2}
           busy={handset.busy?.kind === "restoring"}
           onclick={() => restore("ask")}
         >
-          Restore all
+          Restore
         </Button>
       {/if}
     {/snippet}

@@ -39,7 +39,7 @@
   {/each}
   <div class="row">
     {#if reach.kind === "here"}
-      <Button onclick={() => navigation.open(id, "restore")}>Switch to this handset</Button>
+      <Button onclick={() => navigation.open(id, "restore")}>Switch to this device</Button>
     {:else if reach.kind !== "unread"}
       <div class="grow">
         <Checkbox
@@ -52,9 +52,9 @@
       {#if reach.kind === "barred"}
         <Button onclick={() => navigation.open(id, "connect")}>See why</Button>
       {/if}
-      <ConfirmButton label="Forget this handset" question="Forget {name}?" onconfirm={forget}>
+      <ConfirmButton label="Forget this device" question="Forget {name}?" onconfirm={forget}>
         <p>
-          This computer stops reminding you of it. Its settings stay changed. The handset keeps its
+          This computer stops reminding you of it. Its settings stay changed. The device keeps its
           own record, so it can still be restored once it is connected.
         </p>
       </ConfirmButton>

@@ -4,7 +4,16 @@
   import type { Snippet } from "svelte";
   import { api } from "../../api";
   import { USED_ML } from "../../parts/looks";
-  import { Badge, Button, Card, Choice, Field, ProblemNotice, Waiting } from "../../components";
+  import {
+    Badge,
+    Button,
+    Card,
+    Choice,
+    Field,
+    Notice,
+    ProblemNotice,
+    Waiting,
+  } from "../../components";
   import { Task } from "../../lib/task.svelte";
   import { matches } from "../../lib/words";
   import { install } from "../../state/install.svelte";
@@ -28,10 +37,22 @@
   const names = $derived([...new Set([...(listed ?? []), ...(chosen ? [chosen] : [])])]);
   const found = $derived(names.filter((name) => matches(search, [name])));
 
+  /** Once an app is chosen the others make way for what comes next. */
+  let showsAll = $state(false);
+  const shown = $derived(chosen && !search && !showsAll ? [chosen] : found);
+  const { installed, has_newer_apk } = $derived(handset.workload);
+  const version = $derived(
+    installed &&
+      `Version ${installed.version}${installed.installed_at ? `, installed ${installed.installed_at}` : ""}`,
+  );
   const typed = $derived(typedApp(search, found));
+
+  // Arrow keys choose each app that they pass, and the list must stay for the next.
+  let isBrowsing = false;
 
   const choose = (value: string) =>
     task.run(async () => {
+      showsAll = isBrowsing;
       await api.choose({ kind: "package", value });
       // A mistyped name must not hide the apps to check it against.
       if (!listed?.includes(value)) search = "";
@@ -71,6 +92,9 @@
       placeholder="com.example.game"
       bind:value={search}
     />
+    {#if shown.length < found.length}<Button onclick={() => (showsAll = true)}>
+        Show all {found.length}
+      </Button>{/if}
     {#if typed && !found.includes(typed) && (typed.includes(".") || !found.length)}<Button
         type="submit"
         variant="primary"
@@ -81,11 +105,19 @@
   <ProblemNotice problem={task.problem ?? handset.workload.apps_error} />
 
   {#if found.length}
-    <div class="stack tight apps" role="radiogroup" aria-label="App">
-      {#each found as name (name)}
+    <div
+      class="stack tight apps"
+      role="radiogroup"
+      aria-label="App"
+      tabindex="-1"
+      onkeydown={({ key }) => (isBrowsing = key.startsWith("Arrow"))}
+      onpointerdown={() => (isBrowsing = false)}
+    >
+      {#each shown as name (name)}
         <Choice
           group="app"
           title={listed?.includes(name) === false ? `${name} (typed, not in the list)` : name}
+          detail={name === chosen ? version : null}
           chosen={name === chosen}
           onchoose={() => choose(name)}
         >
@@ -96,11 +128,15 @@
       {/each}
     </div>
   {/if}
+  {#if has_newer_apk}<Notice
+      tone="caution"
+      title="The setup’s APK is not the build on this device. Run installs it."
+    />{/if}
   {#if !listed && !handset.workload.apps_error}
     <Waiting>Listing the apps…</Waiting>
   {:else if listed && !found.length}
     <p class="muted">
-      {listed.length ? "No debuggable app matches." : "This handset has no debuggable app."}
+      {listed.length ? "No debuggable app matches." : "This device has no debuggable app."}
       A release build is not listed: type its whole package name to see how to make it debuggable. To
       install an app, drop its APK on this window.
     </p>

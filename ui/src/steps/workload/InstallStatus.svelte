@@ -38,7 +38,7 @@
   {const { progress } = $derived(handset.busy)}
   <Card title="Installing">
     {#if progress && progress.done === progress.total}
-      <Waiting>Android is installing it. Look at the handset: it may ask you to agree.</Waiting>
+      <Waiting>Android is installing it. Look at the device: it may ask you to agree.</Waiting>
     {:else}
       <Transfer doing="Sending" {progress} oncancel={() => api.cancelInstall(handset.id)} />
     {/if}

@@ -1,17 +1,18 @@
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
   import { api } from "../../api";
-  import { Button, Card, Checkbox, ConfirmButton, Field, Notice } from "../../components";
+  import { Button, Card, Checkbox, ConfirmButton, Notice } from "../../components";
   import { Task } from "../../lib/task.svelte";
   import Findings from "../../parts/Findings.svelte";
   import LaunchResult from "../../parts/LaunchResult.svelte";
   import { live, type Online } from "../../state/live.svelte";
+  import SetupField from "./SetupField.svelte";
+  import UnrealFields from "./UnrealFields.svelte";
 
   let { handset }: { handset: Online } = $props();
 
-  // Read once: a snapshot that lags a keystroke behind must not overwrite what is being typed.
-  const remembered = live.snapshot.preferences;
-  const { last_launch, has_new_build, is_running, running, is_seen_running } = $derived(
+  const { preferences, setup } = $derived(live.snapshot);
+  const { last_launch, has_new_build, is_running, running, is_seen_running, is_unreal } = $derived(
     handset.workload,
   );
 
@@ -46,19 +47,19 @@
   </div>
 {/snippet}
 
-<Card title="Run it once" {@attach (element) => void (card = element)}>
+<Card title="Launch it once" {@attach (element) => void (card = element)}>
   {#if has_new_build}
     <Notice tone="caution" title="A new build has been installed">
       <p>Launch it to see that it still starts.</p>
     </Notice>
   {/if}
   <form {onsubmit}>
-    <Field
+    <SetupField
       label="Launch arguments (optional)"
       placeholder="--es scene forest"
-      value={remembered.arguments}
+      value={preferences.arguments}
       problem={live.refused("arguments")?.error}
-      oninput={({ currentTarget }) => api.choose({ kind: "arguments", value: currentTarget.value })}
+      onedit={(value) => api.choose({ kind: "arguments", value })}
     >
       <Button
         variant={last_launch?.running ? "secondary" : "primary"}
@@ -68,8 +69,10 @@
       >
         {is_running ? "Launch again" : "Launch"}
       </Button>
-    </Field>
+    </SetupField>
   </form>
+  {#if setup?.caution}<Notice tone="caution" title={setup.caution} />{/if}
+  {#if setup && is_unreal}<UnrealFields line={setup.unreal} />{/if}
   <LaunchResult launch={last_launch} />
   {#if running}<Findings
       view={running}
@@ -82,16 +85,16 @@
       onchange={({ currentTarget }) =>
         api.choose({ kind: "workload_runs", value: currentTarget.checked })}
     >
-      {live.snapshot.preferences.goal === "nx"
+      {preferences.goal === "nx"
         ? "I know how to turn the ML effect on in this app"
         : "I know how to make this app run its kernels"}
       <span class="muted">(only a capture shows that it ran)</span>
     </Checkbox>
   {/if}
-  <Field
-    label="How to reach the workload (a note for step 7)"
+  <SetupField
+    label="How to reach the scene to capture (a note for step 7)"
     placeholder="Main menu › Benchmark › Upscaling on"
-    value={remembered.note}
-    oninput={({ currentTarget }) => api.choose({ kind: "note", value: currentTarget.value })}
+    value={preferences.note}
+    onedit={(value) => api.choose({ kind: "note", value })}
   />
 </Card>

@@ -11,10 +11,12 @@
   import InstallStatus from "./InstallStatus.svelte";
   import Launch from "./Launch.svelte";
   import Overrides from "./Overrides.svelte";
+  import SetupEditor from "./SetupEditor.svelte";
 
   let { handset, oninspect }: { handset: Online; oninspect: () => unknown } = $props();
 
   const { apps, launchers, activity, build } = $derived(handset.workload);
+  const { setup } = $derived(live.snapshot);
   const app = $derived(live.snapshot.preferences.package);
 
   const isBlocked = $derived(
@@ -29,7 +31,14 @@
 
 <AppPicker {handset} {oninspect}>
   {#key app}
-    <Disclosure title="Another activity, or a work profile" quiet open={startsOpen()}>
+    <Disclosure
+      title={setup
+        ? "This setup: name, APK, activity or a work profile"
+        : "Another activity, or a work profile"}
+      quiet
+      open={startsOpen()}
+    >
+      {#if setup}<SetupEditor {setup} />{/if}
       <Overrides />
     </Disclosure>
   {/key}
@@ -61,7 +70,7 @@
 {/snippet}
 
 <!-- Above what fills in by itself, so that its button stays under the pointer. -->
-{#if activity && !isBlocked}<Launch {handset} />{/if}
+{#if activity && !isBlocked}{#key setup?.name}<Launch {handset} />{/key}{/if}
 <Checks guides={{ "app.not-debuggable": recipe }} extras={{ activity: chooser }} />
 
 {#if apps?.length === 0 && !app}

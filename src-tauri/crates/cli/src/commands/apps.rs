@@ -97,5 +97,6 @@ pub fn draw_launch(page: &mut Page, report: &LaunchReport) {
         &report.finding,
         report.remedy.clone(),
     );
+    page.warnings(&Vec::from_iter(report.warning.as_ref().map(Into::into)));
     page.verbatim(report.crash_log.as_deref().unwrap_or_default());
 }

@@ -6,10 +6,12 @@ use nxready_core::{
     host::HostSystem,
     journal::{OnConflict, Outcome},
     remedy,
+    report::Restored,
+    text::list as listed,
     workflow::{ChangesReport, Handset, RestoreOptions},
 };
 
-use super::Handsets;
+use super::{Handsets, reports::ReportFiles};
 use crate::{
     context::Context,
     draw,
@@ -18,20 +20,20 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 pub struct ListArgs {
-    /// Every handset, and those with open changes that are not connected
+    /// Every device, and those with open changes that are not connected
     #[arg(long)]
     all: bool,
-    /// Give up the changes without restoring them, and set their journal aside. With --all: those of the handsets that are not connected
+    /// Give up the changes without restoring them, and move their journal away. With --all: those of the devices that are not connected
     #[arg(long)]
     pub forget: bool,
 }
 
 #[derive(Debug, clap::Args)]
 pub struct RestoreArgs {
-    /// Every handset, except those that someone else prepared
+    /// Every device, except those that someone else prepared
     #[arg(long)]
     all: bool,
-    /// With --all, also the handsets that someone else prepared
+    /// With --all, also the devices that someone else prepared
     #[arg(long, requires = "all")]
     everyone: bool,
     /// In a conflict, write the original anyway. If one copy of the journal is damaged, use the other
@@ -43,6 +45,13 @@ pub struct RestoreArgs {
     /// First stop a gatord that a dead capture left behind. This would end a live capture too
     #[arg(long, conflicts_with_all = ["all", "dry_run"])]
     stop_gatord: bool,
+    /// Then switch off, for good, profiling settings that something else has left on
+    #[arg(long, conflicts_with = "dry_run")]
+    clear_leftovers: bool,
+
+    #[command(flatten)]
+    files: ReportFiles,
+
     /// Show what would be restored, and write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -52,7 +61,11 @@ pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
     let engine = &context.engine;
     let work = async |handset: Handset| match args.forget && !args.all {
         true => engine.forget(&handset, None).await,
-        false => engine.changes(&handset).await,
+        false => {
+            engine
+                .with_leftovers(&handset, engine.changes(&handset).await)
+                .await
+        }
     };
     let (mut reports, absent) = gather(context, args.all, "Reading", work).await?;
     for report in absent {
@@ -66,7 +79,7 @@ pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
     }
     if reports.is_empty() {
         context.output.text(|page| {
-            page.line("No handset is connected, and this computer knows of no open changes.");
+            page.line("No device is connected, and this computer knows of no open changes.");
         });
     }
     context.output.json(&Handsets { handsets: &reports });
@@ -74,6 +87,24 @@ pub async fn list(args: ListArgs, context: &Context<'_>) -> Result<Exit> {
 }
 
 pub async fn restore(args: RestoreArgs, context: &Context<'_>) -> Result<Exit> {
+    args.files.check()?;
+    let restored = Box::pin(restore_each(&args, context)).await;
+    // Also after a failure, or a CI server would show the files of an earlier run.
+    let report = Restored {
+        handsets: restored.as_deref().unwrap_or_default(),
+        is_demo: context.engine.is_demo(),
+        error: restored.as_ref().err(),
+    };
+    let saved = args
+        .files
+        .save_with(false, |format, path| report.save(format, path));
+    let reports = restored?;
+    saved?;
+    context.output.json(&Handsets { handsets: &reports });
+    Ok(Exit::worst(reports.iter().map(ChangesReport::restore_exit)))
+}
+
+async fn restore_each(args: &RestoreArgs, context: &Context<'_>) -> Result<Vec<ChangesReport>> {
     let engine = &context.engine;
     let options = RestoreOptions {
         seen: None,
@@ -93,7 +124,26 @@ pub async fn restore(args: RestoreArgs, context: &Context<'_>) -> Result<Exit> {
         )
         .await?;
     }
-    let work = async |handset: Handset| engine.restore(&handset, &options).await;
+    let work = async |handset: Handset| {
+        let mut report = engine.restore(&handset, &options).await;
+        if args.clear_leftovers && !report.skipped && report.error.is_none() {
+            match Box::pin(engine.clear_leftovers(&handset, None)).await {
+                Ok(cleared) => report.notes.extend(cleared.iter().map(|it| {
+                    format!(
+                        "{} is switched off for good. It was {:?}.",
+                        it.name, it.value
+                    )
+                })),
+                Err(error) => report.error = Some(error),
+            }
+        }
+        // What a dry run would restore is still ours.
+        if args.dry_run {
+            report
+        } else {
+            engine.with_leftovers(&handset, report).await
+        }
+    };
     let (mut reports, absent) = gather(context, args.all, "Restoring", work).await?;
     absent.iter().for_each(|report| show(context, report));
     reports.extend(absent);
@@ -103,8 +153,7 @@ pub async fn restore(args: RestoreArgs, context: &Context<'_>) -> Result<Exit> {
     if args.all && !args.dry_run {
         context.output.text(|page| sum_up(page, &reports));
     }
-    context.output.json(&Handsets { handsets: &reports });
-    Ok(Exit::worst(reports.iter().map(ChangesReport::restore_exit)))
+    Ok(reports)
 }
 
 /// Does `work` on the connected handsets that the call is about, showing each report. Gives those
@@ -119,7 +168,8 @@ async fn gather(
         let connected = context
             .on_all(verb, work, |report| show(context, report))
             .await?;
-        let absent = context.engine.absent().besides(&connected)?;
+        let mut absent = context.engine.absent().besides(&connected)?;
+        absent.retain(|it| context.roster().is_none_or(|team| team.lists(&it.serial)));
         return Ok((connected, absent));
     }
     match (context.handset().await, context.wanted()) {
@@ -146,10 +196,23 @@ fn sum_up(page: &mut Page, reports: &[ChangesReport]) {
         .iter()
         .filter(|report| report.restore_exit() != Exit::Done);
     let ids: Vec<&str> = unclean.map(|report| report.id.as_str()).collect();
+    let with_leftovers: Vec<&str> = reports
+        .iter()
+        .filter(|it| !it.leftovers.is_empty())
+        .map(|it| it.id.as_str())
+        .collect();
     match ids.is_empty() {
+        true if !with_leftovers.is_empty() => page.gap().conclusion(
+            Status::Warn,
+            "Restored",
+            &format!(
+                "no change is open, but profiling is still on for {}: see above.",
+                listed(&with_leftovers)
+            ),
+        ),
         true => page
             .gap()
-            .conclusion(Status::Pass, "Clean", "no handset has an open change."),
+            .conclusion(Status::Pass, "Clean", "no device has an open change."),
         false => page.gap().conclusion(
             Status::Fail,
             "Not finished",
@@ -171,6 +234,9 @@ pub fn draw_report(page: &mut Page, report: &ChangesReport) {
     });
     draw::changes(page, &report.changes, report.opened.as_ref());
     draw::troubles(page, &report.damage, report.error.as_ref());
+    if let Some((finding, remedy)) = report.leftovers_found() {
+        draw::finding(page, Status::Warn, "Leftovers", &finding, Some(remedy));
+    }
     for note in &report.notes {
         page.item(Status::Warn, "Note", note);
     }
@@ -196,7 +262,7 @@ pub fn draw_report(page: &mut Page, report: &ChangesReport) {
         ]
     } else if has(Outcome::Open) {
         format!(
-            "`{}` puts the originals back.",
+            "`{}` restores the originals.",
             page.command(Action::Restore)
         )
         .into()

@@ -24,15 +24,15 @@ pub struct Args {
     allow_preparable: bool,
 }
 
-/// What to check, and on which handsets.
+/// What to check, and on which devices.
 #[derive(Debug, clap::Args)]
 pub struct Survey {
     #[command(flatten)]
     request: RequestArgs,
-    /// Every connected handset, all at once
+    /// Every connected device, all at once
     #[arg(long)]
     pub all: bool,
-    /// Ask for vkjson even though it seems to have restarted this handset before
+    /// Ask for vkjson even though it seems to have restarted this device before
     #[arg(long)]
     retry_vkjson: bool,
     #[command(flatten)]
@@ -92,7 +92,7 @@ impl Survey {
         job: Job,
         work: impl AsyncFn(Handset) -> T,
     ) -> Result<(Report, Vec<T>)> {
-        context.output.hints.borrow_mut().call.options = self.request.as_given();
+        context.output.hints.borrow_mut().call.options = self.request.as_given(context);
         let allow_preparable = job
             != Job::Check {
                 allow_preparable: false,
@@ -150,7 +150,9 @@ impl Survey {
         let handsets = async {
             match self.all {
                 true => context.on_all(verb, work, arrived).await,
-                false => Ok(vec![waiting(verb, work(context.handset().await?)).await]),
+                false => Ok(vec![
+                    waiting(verb, work(context.handset_for(request).await?)).await,
+                ]),
             }
         };
         // Only one of the two may start a server.
@@ -162,7 +164,8 @@ impl Survey {
             .iter()
             .map(|result| result.report().clone())
             .collect();
-        let is_about_one = !self.all && (job == Job::Wrap || context.wanted().is_some());
+        let is_about_one =
+            !self.all && (job == Job::Wrap || context.any || context.wanted().is_some());
         if request.requirements.is_some() && !is_about_one {
             reports.extend(engine.absent().of_roster(
                 request,

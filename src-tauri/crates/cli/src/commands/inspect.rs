@@ -23,7 +23,7 @@ const TITLE: &str = "NX Ready build report";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// An APK with any splits, an .xapk, a universal .apks, or a build's folder; needs no handset
+    /// An APK with any splits, an .xapk, a universal .apks, or a build's folder; needs no device
     #[arg(value_name = "APK", conflicts_with_all = ["package", "activity", "user"])]
     apks: Vec<PathBuf>,
 
@@ -37,7 +37,7 @@ pub struct Args {
 pub async fn run<'a>(
     args: Args,
     output: &'a Output,
-    context: impl FnOnce() -> Result<Context<'a>>,
+    context: impl FnOnce() -> Result<&'a Context<'a>>,
 ) -> Result<Exit> {
     args.findings.files.check()?;
     let goal = args.findings.goal();

@@ -3,17 +3,20 @@
 use std::path::PathBuf;
 
 use nxready_core::{
-    Exit, Result,
-    checks::Status,
-    host,
+    Error, Exit, Result,
+    checks::{Status, connection},
+    host::{self, HostSystem},
     text::list,
-    workflow::{InstallReport, LocalBuild},
+    workflow::{Handset, InstallReport, LocalBuild, Watch},
 };
+use serde::Serialize;
 
+use super::Handsets;
 use crate::{
     context::Context,
     draw,
     output::{Page, following},
+    signals::Signals,
 };
 
 #[derive(Debug, clap::Args)]
@@ -25,10 +28,21 @@ pub struct Args {
     /// Also copy this OBB file to the app's folder; may be repeated
     #[arg(long, value_name = "FILE")]
     obb: Vec<PathBuf>,
+
+    /// Every connected device, except those that someone else prepared
+    #[arg(long)]
+    all: bool,
+
+    /// With --all, also the devices that someone else prepared
+    #[arg(long, requires = "all")]
+    everyone: bool,
 }
 
 pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
-    let handset = context.handset().await?;
+    if args.all {
+        return on_all(args, context).await;
+    }
+    let handset = context.handset_to_install_on(None).await?;
     let report = following("Installing", async |progress, watch| {
         let local = LocalBuild::gather(&args.apks, &watch)
             .await?
@@ -43,6 +57,58 @@ pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
         .output
         .result(&report, |page| draw_install(page, &report));
     Ok(report.exit())
+}
+
+async fn on_all(args: Args, context: &Context<'_>) -> Result<Exit> {
+    #[derive(Serialize)]
+    struct Installed {
+        id: String,
+        #[serde(flatten)]
+        report: InstallReport,
+        error: Option<Error>,
+    }
+    let local = following("Unpacking", async |_, watch| {
+        LocalBuild::gather(&args.apks, &watch)
+            .await?
+            .with_obbs(&args.obb)
+    })
+    .await?;
+    let objection = local.objection().await;
+    context.output.aside(|page| draw::checks(page, &objection));
+    let show = |done: &Installed| {
+        context.output.text(|page| match &done.error {
+            Some(error) => draw::troubles(page.about(&done.id).heading(&done.id), &[], Some(error)),
+            None => draw_install(page.about(&done.id).heading(&done.id), &done.report),
+        });
+    };
+    let each = async |cancel| {
+        let watch = Watch::new(cancel, drop);
+        let work = async |handset: Handset| {
+            let install = async {
+                if !args.everyone {
+                    context.engine.require_free_of_others(&handset).await?;
+                }
+                context.engine.install(&handset, &local, &watch).await
+            };
+            let result = Box::pin(install).await;
+            Installed {
+                id: handset.id,
+                error: result.as_ref().err().cloned(),
+                report: result.unwrap_or_default(),
+            }
+        };
+        context.on_all("Installing", work, show).await
+    };
+    let done = Signals::cancelling(each).await?.0?;
+    if done.is_empty() {
+        return Err(connection::no_handset(HostSystem::CURRENT));
+    }
+    context.output.json(&Handsets { handsets: &done });
+    Ok(Exit::worst(done.iter().map(|it| {
+        it.error
+            .as_ref()
+            .map_or(it.report.exit(), |error| error.kind.exit())
+    })))
 }
 
 pub fn draw_install(page: &mut Page, report: &InstallReport) {

@@ -5,6 +5,7 @@ mod apps;
 mod capture;
 mod changes;
 mod check;
+mod compare;
 mod devices;
 mod explain;
 mod findings;
@@ -16,11 +17,12 @@ mod prepare;
 mod rehearse;
 mod reports;
 mod request;
+mod run;
 mod statistics;
 mod verify;
 mod wireless;
 
-use std::ffi::OsString;
+use std::{cell::OnceCell, ffi::OsString};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use nxready_core::{Exit, Result};
@@ -30,17 +32,17 @@ use crate::{args::Global, context::Context, files::NamedFiles, output::Output};
 
 const AFTER_HELP: &str = "\
 A first session:
-  nxready check -p com.example.game      see what the handset lacks; changes nothing
+  nxready check -p com.example.game      see what the device lacks; changes nothing
   nxready prepare -p com.example.game    switch on what Streamline needs
   nxready verify Capture.apc             after capturing in Streamline: did the NX run?
-  nxready restore                        put everything back
+  nxready restore                        restore every setting
 
-No handset at hand? Add --demo.
+No device at hand? Add --demo.
 
 Exit codes: 0 ready or done, 1 blocked or refused, 2 wrong call, 3 could not tell, 4 only prepare is left.";
 
-/// Gets an Android handset ready for profiling neural accelerator (NX) work with Arm Streamline,
-/// and puts its settings back.
+/// Gets an Android device ready for profiling neural accelerator (NX) work with Arm Streamline,
+/// and restores its settings.
 #[derive(Debug, Parser)]
 #[command(name = "nxready", bin_name = "nxready", version, max_term_width = 100, after_help = AFTER_HELP)]
 pub struct Cli {
@@ -64,7 +66,7 @@ impl Cli {
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// List the handsets that adb sees
+    /// List the devices that adb sees
     Devices(devices::Args),
     /// List the debuggable apps, with their launch activities
     Apps(apps::ListArgs),
@@ -76,7 +78,7 @@ pub enum Command {
     Statistics(statistics::Args),
     /// List the changes that have not been restored
     Changes(changes::ListArgs),
-    /// Put back every setting that NX Ready changed
+    /// Restore every setting that NX Ready changed
     Restore(changes::RestoreArgs),
     /// Explain a finding's code or an error message, or find the GPU and the driver in any text
     Explain(explain::Args),
@@ -88,11 +90,15 @@ pub enum Command {
     Inspect(inspect::Args),
     /// Say what Streamline is recording now, and what the capture will lack; changes nothing
     Capture(capture::Args),
-    /// Say whether a finished capture holds NX work, and if not, why; needs no handset
+    /// Say whether a finished capture holds NX work, and if not, why; needs no device
     Verify(verify::Args),
-    /// Pair with a handset for wireless debugging
+    /// Run a setup: install its APK if that has changed, prepare, and launch
+    Run(run::Args),
+    /// Compare two saved monitor runs, or run two setups and compare those
+    Compare(compare::Args),
+    /// Pair with a device for wireless debugging
     Pair(wireless::PairArgs),
-    /// Connect to a paired handset over Wi-Fi
+    /// Connect to a paired device over Wi-Fi
     Connect(wireless::ConnectArgs),
     /// Record a short trace to prove that the GPU timeline works, then undo its changes
     Rehearse(rehearse::Args),
@@ -120,7 +126,7 @@ impl Command {
             Self::Devices(_) | Self::Apps(_) | Self::Check(_) => true,
             Self::Explain(_) | Self::Completions(_) | Self::ManPages(_) => true,
             Self::Capture(_) | Self::Verify(_) => true,
-            Self::Inspect(_) => false,
+            Self::Inspect(_) | Self::Run(_) | Self::Compare(_) => false,
             Self::Prepare(args) => args.dry_run,
             Self::Restore(args) => args.dry_run,
             Self::Statistics(args) => args.mode.is_none(),
@@ -132,36 +138,61 @@ impl Command {
 }
 
 pub async fn run(cli: Cli, output: &Output) -> Result<Exit> {
+    let opened = OnceCell::new();
+    let exit = Box::pin(dispatch(cli, output, &opened)).await;
+    if let Some(context) = opened.get()
+        && let Err(error) = context.release_claim().await
+    {
+        output.aside(|page| page.warnings(&[error.into_remedy()]));
+    }
+    exit
+}
+
+async fn dispatch<'a>(
+    cli: Cli,
+    output: &'a Output,
+    opened: &OnceCell<Context<'a>>,
+) -> Result<Exit> {
+    if cli.global.any && matches!(cli.command, Command::Changes(_) | Command::Restore(_)) {
+        return Err(nxready_core::Error::bad_input(
+            "--any picks a device that has nothing to restore.",
+            "Name the job's device with -s, or use --all.",
+        ));
+    }
+    let only_looks =
+        cli.command.can_replay() || matches!(cli.command, Command::Inspect(_) | Command::Bundle(_));
     cli.files.check()?;
     let can_replay = cli.command.can_replay();
-    let context = || -> Result<Context> {
-        let context = Context::open(&cli.global, output)?;
+    let context = || -> Result<&Context> {
+        let context = Context::open(&cli.global, output, only_looks)?;
         if !can_replay {
             context.engine.refuse_in_replay()?;
         }
-        Ok(context)
+        Ok(opened.get_or_init(|| context))
     };
     match cli.command {
-        Command::Devices(args) => devices::run(args, &context()?).await,
-        Command::Apps(args) => apps::list(args, &context()?).await,
-        Command::Check(args) => check::run(args, &context()?).await,
-        Command::Prepare(args) => prepare::run(args, &context()?).await,
-        Command::Statistics(args) => statistics::run(args, &context()?).await,
-        Command::Changes(args) => changes::list(args, &context()?).await,
-        Command::Restore(args) => changes::restore(args, &context()?).await,
+        Command::Devices(args) => devices::run(args, context()?).await,
+        Command::Apps(args) => apps::list(args, context()?).await,
+        Command::Check(args) => check::run(args, context()?).await,
+        Command::Prepare(args) => prepare::run(args, context()?).await,
+        Command::Statistics(args) => statistics::run(args, context()?).await,
+        Command::Changes(args) => changes::list(args, context()?).await,
+        Command::Restore(args) => changes::restore(args, context()?).await,
         Command::Completions(args) => Ok(manual::completions(&args, output)),
         Command::ManPages(args) => manual::man_pages(&args, output),
         Command::Explain(args) => explain::run(args, output),
-        Command::Launch(args) => apps::launch(args, &context()?).await,
-        Command::Install(args) => Box::pin(install::run(args, &context()?)).await,
+        Command::Launch(args) => apps::launch(args, context()?).await,
+        Command::Install(args) => Box::pin(install::run(args, context()?)).await,
         Command::Inspect(args) => Box::pin(inspect::run(args, output, context)).await,
-        Command::Capture(args) => Box::pin(capture::run(args, &context()?)).await,
+        Command::Capture(args) => Box::pin(capture::run(args, context()?)).await,
+        Command::Run(args) => Box::pin(run::run(args, context()?)).await,
+        Command::Compare(args) => Box::pin(compare::run(args, output, context)).await,
         Command::Verify(args) => verify::run(args, &cli.global, output).await,
-        Command::Pair(args) => wireless::pair(args, &context()?).await,
-        Command::Rehearse(args) => rehearse::run(args, &context()?).await,
-        Command::Monitor(args) => monitor::run(args, &context()?).await,
-        Command::Connect(args) => wireless::connect(args, &context()?).await,
-        Command::Bundle(args) => reports::bundle(args, &context()?).await,
+        Command::Pair(args) => wireless::pair(args, context()?).await,
+        Command::Rehearse(args) => rehearse::run(args, context()?).await,
+        Command::Monitor(args) => monitor::run(args, context()?).await,
+        Command::Connect(args) => wireless::connect(args, context()?).await,
+        Command::Bundle(args) => reports::bundle(args, context()?).await,
     }
 }
 

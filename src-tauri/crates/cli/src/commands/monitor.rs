@@ -7,7 +7,7 @@ use nxready_core::{
     android::thermal,
     checks::Status,
     host,
-    monitor::{ClockRange, FrameTimes, LONGEST_RUN, MonitorSummary, Pace, Sample},
+    monitor::{ClockRange, FrameTimes, LONGEST_RUN, MonitorSummary, Pace, Run, Sample},
     text::list,
 };
 use serde::Serialize;
@@ -25,19 +25,48 @@ pub struct Args {
     /// Save a row for each second, for a spreadsheet or the wizard's comparison
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+
+    /// Watch this setup's app, and label the run with its name
+    #[arg(long, value_name = "NAME", conflicts_with = "package")]
+    setup: Option<String>,
+
+    /// Exit with 1 unless the rate after the warm-up is at least this
+    #[arg(long, value_name = "N", value_parser = rate)]
+    min_fps: Option<f64>,
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|fps| (0.001..=1000.0).contains(fps))
+        .ok_or("give a number of frames a second, above 0 and up to 1000")
 }
 
 #[derive(Serialize)]
 struct Json<'a> {
     #[serde(flatten)]
     summary: &'a MonitorSummary,
+    setup: &'a str,
+    build: &'a str,
+    mode: &'a str,
+    /// Null without `--min-fps`, and where there is no rate.
+    reaches_min_fps: Option<bool>,
     /// Why the run ended early, or was not saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a Error>,
 }
 
 pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
-    let target = args.app.required_target()?;
+    let setup = args
+        .setup
+        .as_ref()
+        .map(|name| super::run::find(name, context))
+        .transpose()?;
+    let target = setup.as_ref().map_or_else(
+        || args.app.required_target(),
+        |setup| setup.target(args.app.user),
+    )?;
     // Better now than after an hour's run.
     args.csv.as_deref().map(host::start_writing).transpose()?;
     let handset = context.handset().await?;
@@ -54,7 +83,9 @@ pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
             .monitor(&handset, &target, args.seconds, &stop, tick)
             .await
     };
-    let measured = Signals::cancelling(watch).await?.0?;
+    let mut measured = Signals::cancelling(watch).await?.0?;
+    measured.run.setup = setup.map(|setup| setup.name).unwrap_or_default();
+    let reaches_min_fps = args.min_fps.and_then(|fps| measured.reaches(fps));
 
     // A run with nothing in it must not replace an earlier one.
     let file = args.csv.filter(|_| !measured.is_empty());
@@ -63,16 +94,49 @@ pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
         &measured.summary,
         unsaved.as_ref().or(measured.interruption.as_ref()),
     );
-    context.output.result(&Json { summary, error }, |page| {
-        page.heading(&format!(
-            "{} on {}",
-            target.package,
-            draw::name(handset.model().as_deref(), &handset.id)
-        ));
-        draw_summary(page, summary);
-        draw::troubles(page, &[], error);
-    });
-    Ok(error.map_or(measured.exit(), |error| error.kind.exit()))
+    let Run {
+        setup, build, mode, ..
+    } = &measured.run;
+    context.output.result(
+        &Json {
+            summary,
+            setup,
+            build,
+            mode,
+            reaches_min_fps,
+            error,
+        },
+        |page| {
+            page.heading(&format!(
+                "{} on {}",
+                target.package,
+                draw::name(handset.model().as_deref(), &handset.id)
+            ));
+            draw_summary(page, summary);
+            if let Some((fps, is_reached)) = args.min_fps.zip(reaches_min_fps) {
+                let text = format!(
+                    "The rate after the warm-up is {} {fps} FPS.",
+                    if is_reached { "at least" } else { "below" }
+                );
+                draw::outcome(
+                    page,
+                    is_reached,
+                    "Minimum",
+                    &text,
+                    (!is_reached).then(|| {
+                        "Capture the slow scene in Streamline to see what limits it.".into()
+                    }),
+                );
+            }
+            draw::troubles(page, &[], error);
+        },
+    );
+    let exit = if reaches_min_fps == Some(false) {
+        Exit::Failed
+    } else {
+        measured.exit()
+    };
+    Ok(error.map_or(exit, |error| error.kind.exit()))
 }
 
 /// Prints each second once, and what to make of them when that changes.
@@ -189,7 +253,7 @@ fn draw_summary(page: &mut Page, summary: &MonitorSummary) {
         (None, None) => page.item(
             Status::Unknown,
             "Heat",
-            "This handset doesn't report its thermal status.",
+            "This device doesn't report its thermal status.",
         ),
     };
     if let Some(warning) = &summary.thermal_override {

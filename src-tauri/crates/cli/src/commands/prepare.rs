@@ -34,22 +34,22 @@ pub struct Args {
     /// Raise the screen time-out to 30 minutes
     #[arg(long)]
     keep_awake: bool,
-    /// Set aside the GPU layers that other tools left behind
+    /// Switch off the GPU layers that other tools left behind
     #[arg(long)]
     clear_layers: bool,
     /// Test whether adb may write settings, as Streamline must, even if nothing else is to change
     #[arg(long)]
     test_settings: bool,
-    /// With --all, also the handsets on which someone else has a change open
+    /// With --all, also the devices on which someone else has a change open
     #[arg(long, requires = "all")]
     everyone: bool,
-    /// Restart the app afterwards, so that it picks up the mode
+    /// Launch the app again afterwards, so that it picks up the mode
     #[arg(long)]
     launch: bool,
     /// Show what would change, and write nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Run this with ANDROID_SERIAL set, then set back what was found, however it ends
+    /// Run this with ANDROID_SERIAL set, then restore what was found, however it ends
     #[arg(last = true, conflicts_with_all = ["all", "dry_run"])]
     command: Vec<OsString>,
 }
@@ -100,7 +100,7 @@ pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
                 Action::Restore
             });
             page.line(&format!(
-                "When you have finished, `{restore}` puts everything back."
+                "When you have finished, `{restore}` restores every setting."
             ));
         });
     }
@@ -140,6 +140,9 @@ impl Args {
             }
             false => None,
         };
+        if self.command.is_empty() {
+            context.keep_claim(&mut prepared.report).await;
+        }
         Done { prepared, launch }
     }
 }
@@ -173,7 +176,7 @@ async fn around_command(args: &Args, context: &Context<'_>, request: &Request) -
             }
             Err(error) => error.kind.exit(),
         };
-        spinner = Some(Progress::spinner("Setting back"));
+        spinner = Some(Progress::spinner("Restoring"));
         exit
     };
     let (exit, set_back) = context.engine.wrap(&handset, &prepared, job).await;

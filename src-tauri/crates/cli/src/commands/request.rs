@@ -1,10 +1,6 @@
 //! The options that say what to check for. Flags override a team's requirements file.
 
-use std::path::PathBuf;
-
-use nxready_core::{
-    Result, checks::Request, mali::Goal, replay::Replay, requirements::Requirements,
-};
+use nxready_core::{Result, checks::Request, mali::Goal, replay::Replay};
 
 use super::app::AppArgs;
 use crate::{args::parsed, context::Context};
@@ -15,9 +11,6 @@ pub struct RequestArgs {
     app: AppArgs,
     #[command(flatten)]
     goal: GoalArg,
-    /// Your team's requirements, in TOML: goal, app, minimum versions and a roster of handsets
-    #[arg(long, value_name = "FILE")]
-    require: Option<PathBuf>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -32,11 +25,7 @@ impl RequestArgs {
     pub fn request(&self, context: &Context) -> Result<Request> {
         let replay = context.engine.replay();
         let recorded = replay.map(Replay::request);
-        let file = self
-            .require
-            .as_deref()
-            .map(Requirements::load)
-            .transpose()?;
+        let file = context.team.clone();
         let in_file = file.as_ref().and_then(|team| team.package.as_ref());
         let mut app = self.app.clone();
         app.package = app.package.or(in_file.map(ToString::to_string));
@@ -52,16 +41,16 @@ impl RequestArgs {
         let team = file.or_else(|| recorded?.team().cloned());
         let request = Request::new(goal.or(recorded.map(|it| it.goal)), app.target()?, team)?;
         Ok(Request {
-            requirements_file: self.require.clone(),
+            requirements_file: context.team_file.clone(),
             ..request
         })
     }
 
     /// Each option that was given, with its value.
-    pub fn as_given(&self) -> Vec<(&'static str, String)> {
+    pub fn as_given(&self, context: &Context) -> Vec<(&'static str, String)> {
         let goal = self.goal.goal.map(|goal| ("--for", goal.name().into()));
-        let file = self
-            .require
+        let file = context
+            .team_file
             .as_ref()
             .map(|file| ("--require", file.display().to_string()));
         goal.into_iter()

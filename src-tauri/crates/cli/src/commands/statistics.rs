@@ -21,7 +21,7 @@ pub struct Args {
 pub async fn run(args: Args, context: &Context<'_>) -> Result<Exit> {
     let handset = context.handset().await?;
     let report = waiting(
-        "Asking the handset",
+        "Asking the device",
         context.engine.statistics(&handset, args.mode),
     )
     .await?;

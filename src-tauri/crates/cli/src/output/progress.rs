@@ -19,7 +19,7 @@ impl Progress {
     pub fn of_handsets(verb: &'static str, count: usize) -> Self {
         Self::new(
             verb,
-            "{spinner} {msg}: {pos} of {len} handsets done",
+            "{spinner} {msg}: {pos} of {len} devices done",
             count as u64,
         )
     }

@@ -140,11 +140,11 @@ fn combine(vulkan: Option<VulkanDevice>, gles: Option<Graphics>) -> Option<GpuRe
 fn nothing_answered() -> Error {
     Error::new(
         ErrorKind::Unreadable,
-        "The handset named its GPU neither in `cmd gpu vkjson` nor in `dumpsys SurfaceFlinger`.",
+        "The device named its GPU neither in `cmd gpu vkjson` nor in `dumpsys SurfaceFlinger`.",
         remedy![
-            "Open chrome://gpu in Chrome on the handset, and paste its GL_RENDERER and GL_VERSION lines into Explain",
+            "Open chrome://gpu in Chrome on the device, and paste its GL_RENDERER and GL_VERSION lines into Explain",
             Action::Explain,
-            ". You can still prepare the handset and try a capture."
+            ". You can still prepare the device and try a capture."
         ],
     )
 }

@@ -47,6 +47,8 @@ pub struct Identity {
     pub manufacturer: String,
     /// As the handset names its Android version: `16`, `8.1.0`, or a preview's code name.
     pub release: String,
+    /// The system's build, as Settings shows it.
+    pub build: String,
     pub sdk: Option<u32>,
     pub skin: Option<Skin>,
     /// Whether Xiaomi's "USB debugging (Security settings)" was on, if the handset says.
@@ -122,6 +124,7 @@ fn parse(reply: &Reply, boot_id: String) -> Result<Identity> {
         brand: text(BRAND),
         manufacturer: text(MANUFACTURER),
         release: text(RELEASE),
+        build: text("ro.build.display.id"),
         sdk: text(SDK).parse().ok().filter(|sdk| *sdk > 0),
         skin: SKINS
             .into_iter()

@@ -131,6 +131,10 @@ async fn stream(
     ))
 }
 
+pub fn obb_path(package: &PackageName, name: &str) -> String {
+    format!("/sdcard/Android/obb/{package}/{name}")
+}
+
 /// Puts an OBB file where its app looks for it.
 pub async fn push_obb(
     device: &Device,
@@ -139,10 +143,9 @@ pub async fn push_obb(
     obb: impl AsyncRead + Unpin,
     on_progress: impl FnMut(u64),
 ) -> Result<()> {
-    let path = format!("/sdcard/Android/obb/{package}/{name}");
     let pushed = device
         .transport()
-        .push_from(&path, 0o644, obb, on_progress)
+        .push_from(&obb_path(package, name), 0o644, obb, on_progress)
         .await;
     pushed.map_err(|error| Error::from_adb(&error, &format!("the copy of {name}")))
 }

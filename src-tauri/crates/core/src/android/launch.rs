@@ -29,9 +29,22 @@ pub async fn start(
                 "{activity} had not finished starting after {} s.",
                 limit.as_secs()
             ),
-            "Look at the handset. If the app is still loading, let it finish: a second start is often quicker. Otherwise unlock or restart the handset, and try again.",
+            "Look at the device. If the app is still loading, let it finish: a second start is often quicker. Otherwise unlock or restart the device, and try again.",
         )),
         reply => parse_start(&reply?, activity),
+    }
+}
+
+pub async fn stop(device: &Device, package: &PackageName, user: Option<u32>) -> Result<()> {
+    let user = user.map(|user| user.to_string());
+    let mut words = vec!["am", "force-stop"];
+    words.extend(user.iter().flat_map(|user| ["--user", user]));
+    words.push(package.as_str());
+    let reply = device.run(&words).await?;
+    if reply.succeeded() {
+        Ok(())
+    } else {
+        Err(reply.unreadable())
     }
 }
 
@@ -55,8 +68,8 @@ fn parse_start(reply: &Reply, activity: &Component) -> Result<()> {
         .is_some()
     {
         refused(
-            format!("The handset has no activity {activity} for this user."),
-            "Check the activity's name, and unlock the handset if it has just restarted.",
+            format!("The device has no activity {activity} for this user."),
+            "Check the activity's name, and unlock the device if it has just restarted.",
         )
     } else if line_with("IllegalArgumentException")
         .or(line_with("NumberFormatException"))
@@ -78,7 +91,7 @@ fn parse_start(reply: &Reply, activity: &Component) -> Result<()> {
                 "{activity} did not start: Android said \"{}\".",
                 crate::text::first_line(line)
             ),
-            "Unlock the handset, and see whether the app opens from its icon.",
+            "Unlock the device, and see whether the app opens from its icon.",
         )
     } else if reply.exit == 0 && line_with("Status: ").or(line_with("Complete")).is_some() {
         Ok(())

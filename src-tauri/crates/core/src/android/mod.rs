@@ -5,6 +5,8 @@
 //! these modules' tests are made up, in the shapes that Android's source prints.
 
 pub(crate) mod activities;
+pub mod arguments;
+pub(crate) mod battery;
 pub(crate) mod debuggable;
 pub mod gatord;
 pub(crate) mod gpu;

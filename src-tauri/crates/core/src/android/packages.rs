@@ -90,6 +90,33 @@ pub async fn version_code(device: &Device, name: &PackageName) -> Result<Option<
     }
 }
 
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, specta::Type)]
+pub struct InstalledVersion {
+    /// Like `1.4 (42)`.
+    pub version: String,
+    /// By the handset's clock, and in its time zone.
+    pub installed_at: Option<String>,
+}
+
+pub async fn version(device: &Device, name: &PackageName) -> Result<InstalledVersion> {
+    let reply = device
+        .run_keeping(&["dumpsys", "package", name.as_str()], |line| {
+            line.contains("version")
+        })
+        .await?;
+    let value = |key| reply.all_lines().find_map(|line| line.strip_prefix(key));
+    let code = value("versionCode=")
+        .and_then(|rest| rest.split(' ').next())
+        .ok_or_else(|| reply.unreadable())?;
+    let name = value("versionName=")
+        .filter(|name| *name != "null")
+        .map(|name| crate::text::shorten(name, 60));
+    Ok(InstalledVersion {
+        version: name.map_or(code.into(), |name| format!("{name} ({code})")),
+        installed_at: value("lastUpdateTime=").map(Into::into),
+    })
+}
+
 /// The headings that can follow `Packages:`. Vendors add blank and unindented lines inside a
 /// package's block, so nothing else may end the section.
 const LATER_SECTIONS: [&str; 6] = [

@@ -181,7 +181,7 @@ fn exactly(
 fn refusal(said: &str) -> Error {
     Error::new(
         ErrorKind::Unreadable,
-        format!("The handset would not hand over the app's APK: it said {said}."),
+        format!("The device would not hand over the app's APK: it said {said}."),
         "Inspect the APK on this computer instead.",
     )
 }

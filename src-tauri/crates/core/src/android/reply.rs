@@ -95,7 +95,7 @@ impl Reply {
                 self.command,
                 self.complaint()
             ),
-            "If the handset has only just started, unlock it, wait a minute and try again. \
+            "If the device has only just started, unlock it, wait a minute and try again. \
              Otherwise restart it.",
         )
     }
@@ -119,7 +119,7 @@ impl Reply {
             Error::new(
                 ErrorKind::Unreadable,
                 format!(
-                    "`{}` gave bytes that are not text, so they could not be put back.",
+                    "`{}` gave bytes that are not text, so they could not be restored.",
                     self.command
                 ),
                 "Give that setting a plain value yourself, then try again.",

@@ -62,7 +62,7 @@ pub(super) fn closed_to_adb(reply: &Reply) -> Option<Error> {
         Error::new(
             ErrorKind::Blocked,
             format!("User {user} is closed to adb, as a managed work profile or Secure Folder can be."),
-            remedy!["Install the app for the handset's owner (`adb install --user 0 FILE.apk`), and choose that user", Action::ChooseUser { user: OWNER }, "."],
+            remedy!["Install the app for the device's owner (`adb install --user 0 FILE.apk`), and choose that user", Action::ChooseUser { user: OWNER }, "."],
         )
     })
 }

@@ -60,6 +60,7 @@ impl<R: Read + Seek> Apks<R> {
         let is_all_read = self.is_scanned && found.unrecognised.is_empty();
         Build {
             is_scanned: self.is_scanned,
+            digest: parts().fold(0, |sum, part| sum.wrapping_add(part.archive.digest())),
             manifest: manifest.clone(),
             parts: parts()
                 .map(|part| BuildPart {

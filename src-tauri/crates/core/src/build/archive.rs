@@ -90,6 +90,17 @@ impl<R: Read + Seek> Archive<R> {
         self.files().find(|entry| entry.path == path)
     }
 
+    /// Of every entry's name and checksum, so it differs if any file does.
+    pub fn digest(&self) -> u32 {
+        let mut digest = crc32fast::Hasher::new();
+        for entry in (0..self.directory.len()).filter_map(|index| self.directory.entry(index).ok())
+        {
+            digest.update(entry.name_raw());
+            digest.update(&entry.crc32().to_le_bytes());
+        }
+        digest.finalize()
+    }
+
     pub fn has_duplicate_names(&self) -> bool {
         self.directory.has_duplicate_names()
     }

@@ -12,6 +12,8 @@ const PAGE_BYTES: u64 = 16 << 10;
 pub struct Build {
     /// False after a survey, which goes by the manifest and the names of files.
     pub is_scanned: bool,
+    /// Two builds have the same if they hold the same files, whatever their APKs are called.
+    pub digest: u32,
     /// The base APK's.
     pub manifest: Manifest,
     /// The base comes first.

@@ -150,10 +150,10 @@ fn files(
     if replies.len() > replay::MAX_BYTES {
         return Err(Error::bad_input(
             format!(
-                "The handsets' replies are past a bundle's limit of {} MB.",
+                "The devices' replies are past a bundle's limit of {} MB.",
                 replay::MAX_BYTES >> 20
             ),
-            "Connect fewer handsets, or name one with -s.",
+            "Connect fewer devices, or name one with -s.",
         ));
     }
     Ok([

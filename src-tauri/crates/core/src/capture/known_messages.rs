@@ -36,11 +36,11 @@ static KNOWN: &[Known] = &[
     ),
     serious(
         r"mali device instance creation failed|failed to create hwcpipe",
-        "gatord could not open the GPU's driver. Try a newer Streamline; if that fails too, ask the handset's maker.",
+        "gatord could not open the GPU's driver. Try a newer Streamline; if that fails too, ask the device's maker.",
     ),
     serious(
         r"gpu sampler could not be initialized|error getting mali counter sample",
-        "gatord could not sample the GPU's counters. Close other profilers, restart the handset, and lower the sample rate.",
+        "gatord could not sample the GPU's counters. Close other profilers, restart the device, and lower the sample rate.",
     ),
     serious(
         r"counter .{1,200} was not recognized",
@@ -48,11 +48,11 @@ static KNOWN: &[Known] = &[
     ),
     serious(
         r"as it does not have a mali gpu",
-        "gatord found no Mali GPU, so it offers no timeline. Use Streamline 9.9 or later, on a handset that passes `nxready check`.",
+        "gatord found no Mali GPU, so it offers no timeline. Use Streamline 9.9 or later, on a device that passes `nxready check`.",
     ),
     serious(
         r"as perfetto is unavailable",
-        "Perfetto's service was not running when gatord started. Start it with `nxready prepare`, then choose the handset in Streamline again.",
+        "Perfetto's service was not running when gatord started. Start it with `nxready prepare`, then choose the device in Streamline again.",
     ),
     serious(
         r"add the malitimeline_perfetto counter",
@@ -60,7 +60,7 @@ static KNOWN: &[Known] = &[
     ),
     serious(
         r"must be running mali ddk 47",
-        "The driver is too old for the GPU Timeline layer. Install the handset's system updates.",
+        "The driver is too old for the GPU Timeline layer. Install the device's system updates.",
     ),
     harmless(
         r"unknown mali ddk version|version could not be found",
@@ -68,7 +68,7 @@ static KNOWN: &[Known] = &[
     ),
     serious(
         r"couldn.t find \S{0,200}libvklayergputimeline",
-        "The GPU Timeline layer was not on the handset, so no frames or graphs were recorded. Start the capture from Streamline or its script, which copy the layer.",
+        "The GPU Timeline layer was not on the device, so no frames or graphs were recorded. Start the capture from Streamline or its script, which copy the layer.",
     ),
     serious(
         r"failed to copy layer driver",
@@ -76,11 +76,11 @@ static KNOWN: &[Known] = &[
     ),
     serious(
         r"failed to set android setting",
-        "The handset refuses settings from adb, so the layer stays off. `nxready check` names the switch in Developer options.",
+        "The device refuses settings from adb, so the layer stays off. `nxready check` names the switch in Developer options.",
     ),
     serious(
         r"failed to set graphics property",
-        "The handset refused the property that starts the driver's events. Its maker has locked that: use another handset.",
+        "The device refused the property that starts the driver's events. Its maker has locked that: use another device.",
     ),
     serious(
         r"failed to start perfetto agent|could not start the perfetto trace",
@@ -88,7 +88,7 @@ static KNOWN: &[Known] = &[
     ),
     serious(
         r"unable to set security\.perf_harden|perf_event_paranoid > 2|perf is not supported",
-        "The handset blocks Linux perf, without which gatord records nothing. Look for its maker's security switch in Developer options.",
+        "The device blocks Linux perf, without which gatord records nothing. Look for its maker's security switch in Developer options.",
     ),
     serious(
         r"(?:package|error:)[^\n]{0,200} is not installed|error starting the specified application|invalid activity arguments",
@@ -100,7 +100,7 @@ static KNOWN: &[Known] = &[
     ),
     serious(
         r"sender running slowly",
-        "The link to the handset could not keep up. Use USB, or lower the sample rate.",
+        "The link to the device could not keep up. Use USB, or lower the sample rate.",
     ),
     serious(
         r"failed to setup gpu timeline uds listener",
@@ -132,7 +132,7 @@ static KNOWN: &[Known] = &[
     ),
     harmless(
         r"gpu\s+frequency\s+counters?\s+(?:are\s+|is\s+)?(?:not\s+|un)available",
-        "\"GPU frequency counters not available\" is harmless and unrelated to the timeline: the handset only keeps its GPU clock from Streamline. `nxready monitor` tries other ways to read the clock.",
+        "\"GPU frequency counters not available\" is harmless and unrelated to the timeline: the device only keeps its GPU clock from Streamline. `nxready monitor` tries other ways to read the clock.",
     ),
 ];
 

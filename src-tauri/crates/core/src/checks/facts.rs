@@ -58,6 +58,8 @@ pub struct Facts {
     pub identity: Option<Reading<Identity>>,
     /// A settings write has been seen to work.
     pub are_settings_writable: bool,
+    /// One worked on an earlier day, and none has been refused since.
+    pub has_passed_settings_test: bool,
     /// What the handset has refused since it started. Each stands in for its check until that is met.
     pub failed_fixes: BTreeMap<CheckId, Check>,
     /// When NX Ready set the statistics mode that is in force.

@@ -58,7 +58,7 @@ pub(super) fn try_it() -> Remedy {
     remedy![
         "Only trying can tell. For a timeline, rehearse the capture",
         Action::Rehearse,
-        ". Otherwise prepare the handset and make one."
+        ". Otherwise prepare the device and make one."
     ]
 }
 
@@ -81,7 +81,7 @@ pub(super) fn alternatives(graphics: &Graphics, android: Option<u32>, goal: Goal
     };
     offer(Capability::Yes, "can")
         .or_else(|| offer(Capability::Unknown, "may"))
-        .unwrap_or_else(|| "Streamline can still profile the CPU on this handset.".into())
+        .unwrap_or_else(|| "Streamline can still profile the CPU on this device.".into())
 }
 
 #[cfg(test)]

@@ -28,40 +28,40 @@ pub fn advise(Failure { code, detail }: &Failure, identity: Option<&Identity>) -
             "Raise the build's versionCode, or uninstall the app first. Uninstalling deletes its data.",
         ),
         "INSUFFICIENT_STORAGE" | "MEDIA_UNAVAILABLE" | "CONTAINER_ERROR" => (
-            "The handset has no room for the app.",
-            "Free about twice the APK's size on the handset, then install again.",
+            "The device has no room for the app.",
+            "Free about twice the APK's size on the device, then install again.",
         ),
         "NO_MATCHING_ABIS" | "CPU_ABI_INCOMPATIBLE" => (
-            "The APK has no native code for this handset's processor.",
+            "The APK has no native code for this device's processor.",
             "Build for arm64-v8a. In Unity that takes the IL2CPP back end with ARM64 ticked.",
         ),
         "OLDER_SDK" => (
-            "The app needs a newer Android than this handset has.",
-            "Lower the build's minSdk, or use a newer handset.",
+            "The app needs a newer Android than this device has.",
+            "Lower the build's minSdk, or use a newer device.",
         ),
         "DEPRECATED_SDK_VERSION" => (
-            "The app targets an Android that is too old for this handset.",
+            "The app targets an Android that is too old for this device.",
             "Raise the build's targetSdk to 24 or later.",
         ),
         "USER_RESTRICTED" => (
-            "The handset does not allow installs over USB, or its prompt was not accepted.",
+            "The device does not allow installs over USB, or its prompt was not accepted.",
             "Unlock it, install again, and accept its prompt.",
         ),
         "ABORTED" | "CANCELED_BY_USER" | "CANCELLED_BY_USER" => (
-            "The install was declined on the handset.",
+            "The install was declined on the device.",
             "Unlock it, install again, and accept its prompt.",
         ),
         "VERIFICATION_FAILURE" | "VERIFICATION_TIMEOUT" => (
-            "The handset's app verifier rejected the APK, or took too long.",
+            "The device's app verifier rejected the APK, or took too long.",
             "Accept its prompt, or turn off \"Verify apps over USB\" in Developer options.",
         ),
         // Not one of Android's codes. ColorOS gives it.
         "-99" => (
             "The maker's own installer took over, and wants the install confirmed.",
-            "Unlock the handset and confirm on its screen. If nothing is asked there, install again and watch for the prompt.",
+            "Unlock the device and confirm on its screen. If nothing is asked there, install again and watch for the prompt.",
         ),
         "TEST_ONLY" => (
-            "The handset does not take test-only builds.",
+            "The device does not take test-only builds.",
             "Build the APK with Gradle's assemble task rather than Android Studio's Run button.",
         ),
         "MISSING_SPLIT" => (
@@ -69,8 +69,8 @@ pub fn advise(Failure { code, detail }: &Failure, identity: Option<&Identity>) -
             "Build one universal APK, for example with `bundletool build-apks --mode=universal`.",
         ),
         "MISSING_SHARED_LIBRARY" | "MISSING_FEATURE" => (
-            "The app requires a library or feature that this handset lacks.",
-            "Mark it android:required=\"false\" in the manifest, or use a handset that has it.",
+            "The app requires a library or feature that this device lacks.",
+            "Mark it android:required=\"false\" in the manifest, or use a device that has it.",
         ),
         "CONFLICTING_PROVIDER" | "DUPLICATE_PERMISSION" => (
             "Another installed app declares the same provider or permission, as two builds of one app do.",
@@ -85,8 +85,8 @@ pub fn advise(Failure { code, detail }: &Failure, identity: Option<&Identity>) -
             "Build or download it again. An app bundle (.aab) must be turned into an APK first.",
         ),
         _ => (
-            "The handset refused the app.",
-            "Unlock the handset and install again. If that fails too, look up the code in Android's PackageManager reference.",
+            "The device refused the app.",
+            "Unlock the device and install again. If that fails too, look up the code in Android's PackageManager reference.",
         ),
     };
     // `Existing package com.x signatures do not match newer version`

@@ -56,7 +56,7 @@ impl Request {
     }
 
     pub(crate) fn target(&self) -> Result<&Target> {
-        let none = || Error::bad_input("No app is chosen.", "Choose one in the Workload step.");
+        let none = || Error::bad_input("No app is chosen.", "Choose one in the App step.");
         self.app.as_ref().ok_or_else(none)
     }
 

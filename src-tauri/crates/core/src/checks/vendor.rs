@@ -35,16 +35,26 @@ impl Vendor {
 
     pub fn handsets(self) -> &'static str {
         match self {
-            Self::Xiaomi => "Handsets with Xiaomi's MIUI or HyperOS",
-            Self::Oppo => "Oppo, OnePlus and Realme handsets",
-            Self::Vivo => "vivo and iQOO handsets",
+            Self::Xiaomi => "Devices with Xiaomi's MIUI or HyperOS",
+            Self::Oppo => "Oppo, OnePlus and Realme devices",
+            Self::Vivo => "vivo and iQOO devices",
         }
     }
 
-    pub fn settings_remedy(self) -> &'static str {
+    /// For a handset whose switch is known to be off.
+    pub fn settings_remedy(self) -> String {
+        let price = if self == Self::Xiaomi {
+            " Xiaomi may ask for an account and a SIM card first."
+        } else {
+            ""
+        };
+        format!("{}{price}", self.switch())
+    }
+
+    pub fn switch(self) -> &'static str {
         match self {
             Self::Xiaomi => {
-                "In Developer options, turn on \"USB debugging (Security settings)\", then restart the handset. Xiaomi may ask for an account and a SIM card first."
+                "In Developer options, turn on \"USB debugging (Security settings)\", then restart the device."
             }
             Self::Oppo => {
                 "In Developer options, turn on \"Disable permission monitoring\" (or turn off \"Permission monitoring\"). Newer systems call it \"Disable system optimization\", and may show it only while the language is English."
@@ -58,10 +68,10 @@ impl Vendor {
 
 /// The next step after any handset has refused a settings write.
 pub fn settings_remedy(identity: &Identity) -> String {
-    let unknown = "Look in Developer options for a second switch that lets USB debugging change settings. On a managed handset, ask its administrator.";
+    let unknown = "Look in Developer options for a second switch that lets USB debugging change settings. On a managed device, ask its administrator.";
     match (Vendor::of(identity), identity.xiaomi_security_switch) {
-        (Some(Vendor::Xiaomi), Some(true)) => "Xiaomi's switch for this is on already, but may need a restart to take effect: restart the handset. On a managed handset, ask its administrator.",
-        (Some(vendor), _) => vendor.settings_remedy(),
+        (Some(Vendor::Xiaomi), Some(true)) => "Xiaomi's switch for this is on already, but may need a restart to take effect: restart the device. On a managed device, ask its administrator.",
+        (Some(vendor), _) => return vendor.settings_remedy(),
         (None, _) => unknown,
     }
     .into()

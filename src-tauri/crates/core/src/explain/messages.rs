@@ -28,19 +28,19 @@ const MESSAGES: &[(&str, &str)] = &[
     ),
     (
         r"could not connect to the traced socket|disconnected from the perfetto traced service",
-        "Perfetto's service, traced, is not running, so the timeline stays empty. Some phones, such \
+        "Perfetto's service, traced, is not running, so the timeline stays empty. Some devices, such \
          as vivo's, ship with it off. `nxready prepare` starts it.",
     ),
     (
         r"timeline[^.\n]{0,60}(?:empty|blank|no data|missing)|(?:empty|blank)\s+(?:\w+\s+)?timeline|mali timeline events",
         "An empty timeline has four usual causes: a GPU or driver that is too old, Perfetto's service \
-         switched off (as on some vivo phones), the counter \"Mali Timeline events: Perfetto\" not \
+         switched off (as on some vivo devices), the counter \"Mali Timeline events: Perfetto\" not \
          selected, and another tool's layers. `nxready check --for timeline` looks for them on the \
-         handset, and `nxready rehearse -p PACKAGE` shows where the events stop.",
+         device, and `nxready rehearse -p PACKAGE` shows where the events stop.",
     ),
     (
         r"perfetto: (?:inaccessible or )?not found",
-        "This handset's system was built without Perfetto, so it can give no timeline. Hardware counters work without it.",
+        "This device's system was built without Perfetto, so it can give no timeline. Hardware counters work without it.",
     ),
     (
         r"no mali devices to create readers",
@@ -51,27 +51,27 @@ const MESSAGES: &[(&str, &str)] = &[
     // adb
     (
         r"device unauthorized|device still authorizing|failed to authenticate to|^\S+ unauthorized(?: usb:| transport_id| ?$)",
-        "The handset does not trust this computer yet. Unlock it and accept \"Allow USB debugging?\". \
+        "The device does not trust this computer yet. Unlock it and accept \"Allow USB debugging?\". \
          If no prompt appears, tap \"Revoke USB debugging authorisations\" in Developer options and plug it in again.",
     ),
     (
         r"device offline|device still connecting|^\S+ offline(?: usb:| product:| transport_id| ?$)",
-        "adb sees the handset but cannot talk to it. Plug it in again or, over Wi-Fi, connect again. \
+        "adb sees the device but cannot talk to it. Plug it in again or, over Wi-Fi, connect again. \
          If it stays offline, turn USB debugging off and on.",
     ),
     (
         r"insufficient permissions for device|no permissions(?: \(|;)",
-        "Linux does not let this user open the handset's USB device. Install the udev rules (on Debian \
-         and Ubuntu, the package android-sdk-platform-tools-common), join the plugdev group, log in again and replug the handset.",
+        "Linux does not let this user open the device's USB device. Install the udev rules (on Debian \
+         and Ubuntu, the package android-sdk-platform-tools-common), join the plugdev group, log in again and replug the device.",
     ),
     (
         r"no devices(?:/emulators)? found|device '[^'\n]{0,100}' not found|error: device not found|no device with transport id",
-        "adb does not see that handset. Turn on USB debugging, unlock the screen and use a cable that \
+        "adb does not see that device. Turn on USB debugging, unlock the screen and use a cable that \
          carries data. Windows may need the maker's USB driver. `nxready devices` lists what adb sees.",
     ),
     (
         r"more than one (?:device|emulator)",
-        "Several handsets are connected, or one is on both USB and Wi-Fi. Name one with `-s` or \
+        "Several devices are connected, or one is on both USB and Wi-Fi. Name one with `-s` or \
          ANDROID_SERIAL; `nxready devices` lists them.",
     ),
     (
@@ -113,17 +113,17 @@ const MESSAGES: &[(&str, &str)] = &[
     ),
     (
         r"couldn't stat /data/",
-        "The app has no data for that Android user. Unlock the handset and open the app once. If it \
+        "The app has no data for that Android user. Unlock the device and open the app once. If it \
          is in a work profile or belongs to another user, name that one with `--user`.",
     ),
     (
         r"has wrong owner|readable or writable by others|package has corrupt installation|run-as: \S{1,200} not a directory",
-        "run-as distrusts a data folder on the handset. That says nothing about whether the app is \
-         debuggable. Restart the handset and, if the message names the app's own folder, reinstall the app.",
+        "run-as distrusts a data folder on the device. That says nothing about whether the app is \
+         debuggable. Restart the device and, if the message names the app's own folder, reinstall the app.",
     ),
     (
         r"run-as is disabled|could not set capabilities|setegid\(aid_package_info\)|packagelist_parse failed|couldn't set selinux security context|couldn't chdir to package's",
-        "run-as is disabled or broken in this handset's system software, whatever the app. Install its system updates, or use another handset.",
+        "run-as is disabled or broken in this device's system software, whatever the app. Install its system updates, or use another device.",
     ),
     (
         r"only 'shell' or 'root' users|run-as: (?:negative user id|user id too big|exec failed)",
@@ -132,18 +132,18 @@ const MESSAGES: &[(&str, &str)] = &[
     // Arm's plugin for Unreal
     (
         r"nss initialization failed due to unsupported device|nss temporal upscaler failed to create context",
-        "Arm's NSS plugin could not start, so nothing runs on the NX. It needs Unreal's Vulkan RHI and a driver with ML for Vulkan: `nxready check` tells whether the handset has one.",
+        "Arm's NSS plugin could not start, so nothing runs on the NX. It needs Unreal's Vulkan RHI and a driver with ML for Vulkan: `nxready check` tells whether the device has one.",
     ),
     // Other tools on the handset
     (
         r"write_secure_settings",
-        "The handset refuses settings from adb, so Streamline cannot set up its layer. In Developer \
+        "The device refuses settings from adb, so Streamline cannot set up its layer. In Developer \
          options, turn on \"USB debugging (Security settings)\" on Xiaomi, Redmi and POCO, or \
          \"Disable permission monitoring\" on Oppo, OnePlus and Realme.",
     ),
     (
         r"does not have permission to access user",
-        "That Android user is closed to adb, as a managed work profile or Samsung's Secure Folder can be. Install the app for the handset's owner, and add `--user 0`.",
+        "That Android user is closed to adb, as a managed work profile or Samsung's Secure Folder can be. Install the app for the device's owner, and add `--user 0`.",
     ),
     (r"isstatusoverride: true", thermal::PINNED),
     (
@@ -152,7 +152,7 @@ const MESSAGES: &[(&str, &str)] = &[
     ),
     (
         r"failed to set property",
-        "The handset refused a property. adb may set only some, such as those that start with `debug.`, and a maker may forbid even those.",
+        "The device refused a property. adb may set only some, such as those that start with `debug.`, and a maker may forbid even those.",
     ),
     (
         r"no activit(?:y|ies) found|activity class \{[^}\n]{0,300}\} does not exist|unable to resolve intent",

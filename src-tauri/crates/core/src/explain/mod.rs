@@ -204,7 +204,7 @@ fn what_is_missing(graphics: &Graphics) -> Option<&'static str> {
         ),
         (_, None) => Some(
             "The text holds no Mali driver (DDK) version. One looks like v1.r56p0-01eac0, and is in \
-             GL_VERSION (open chrome://gpu on the handset), in CL_DEVICE_VERSION, and in the \
+             GL_VERSION (open chrome://gpu on the device), in CL_DEVICE_VERSION, and in the \
              driverInfo line of `adb shell cmd gpu vkjson`. `nxready check` reads it for you.",
         ),
     }

@@ -138,7 +138,7 @@ pub async fn start_adb_server(adb: &Path, address: &ServerAddress) -> Result<()>
             adb.display(),
             address.port
         ),
-        "Close any other program that uses that port, such as a phone maker's desktop tool. If \
+        "Close any other program that uses that port, such as a device maker's desktop tool. If \
          there is none, install the latest Android SDK Platform Tools.",
     ))
 }

@@ -26,8 +26,8 @@ impl Damage {
         has_other_copy: bool,
     ) -> Self {
         let (this, other) = match is_on_handset {
-            true => ("on the handset", "This computer's backup"),
-            false => ("on this computer", "The handset's own copy"),
+            true => ("on the device", "This computer's backup"),
+            false => ("on this computer", "The device's own copy"),
         };
         let update = if matches!(fault, Fault::Newer(_)) {
             "Update NX Ready if you can. "
@@ -40,13 +40,13 @@ impl Damage {
                 other,
                 " is whole: restore from it",
                 Action::RestoreAnyway,
-                ", or set both aside and restore nothing",
+                ", or give both up and restore nothing",
                 Action::Forget,
                 "."
             ],
             false => remedy![
                 update,
-                "There is no other copy here. Restore from the computer that prepared the handset, or by hand from what the file still shows, then set the file aside",
+                "There is no other copy here. Restore from the computer that prepared the device, or by hand from what the file still shows, then give the file up",
                 Action::Forget,
                 "."
             ],
@@ -62,7 +62,7 @@ impl Damage {
 
     pub fn to_error(&self) -> Error {
         let message = format!(
-            "{} The file is untouched, and NX Ready changes nothing on this handset until that is settled.",
+            "{} The file is untouched, and NX Ready changes nothing on this device until that is settled.",
             self.finding
         );
         Error::new(ErrorKind::DamagedJournal, message, self.remedy.clone())

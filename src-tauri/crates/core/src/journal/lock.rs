@@ -79,7 +79,7 @@ impl Locks {
             return None;
         };
         Some(format!(
-            "This handset cannot be locked (it said {why}), so make sure that no other computer changes it at the same time."
+            "This device cannot be locked (it said {why}), so make sure that no other computer changes it at the same time."
         ))
     }
 
@@ -96,7 +96,7 @@ impl Locks {
 pub(super) fn lost() -> Error {
     Error::new(
         ErrorKind::Disconnected,
-        "The connection to the handset was interrupted, so NX Ready stopped writing to it.",
+        "The connection to the device was interrupted, so NX Ready stopped writing to it.",
         "Try again. What was changed so far is in the journal.",
     )
 }
@@ -114,7 +114,7 @@ async fn wait_for_turn(deadline: Instant, patience: Duration) -> Result<()> {
         return Err(Error::new(
             ErrorKind::Locked,
             format!(
-                "Another NX Ready has been changing this handset for over {} s.",
+                "Another NX Ready has been changing this device for over {} s.",
                 patience.as_secs()
             ),
             "Let it finish or close it, then try again.",

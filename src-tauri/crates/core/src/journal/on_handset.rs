@@ -101,7 +101,7 @@ async fn run(device: &Device, line: &str) -> Result<()> {
 fn refused(why: &str) -> Error {
     Error::new(
         ErrorKind::Refused,
-        format!("The journal on the handset could not be updated: {why}."),
-        format!("Free some storage on the handset, and make sure that adb may write to {FOLDER}."),
+        format!("The journal on the device could not be updated: {why}."),
+        format!("Free some storage on the device, and make sure that adb may write to {FOLDER}."),
     )
 }

@@ -182,7 +182,7 @@ impl Session<'_> {
         self.confirm_lock().await?;
         let path = on_handset::set_aside(self.device).await?;
         Ok(format!(
-            "The handset's journal is set aside, on the handset, as {path}."
+            "The device's journal is moved, on the device, to {path}."
         ))
     }
 }

@@ -173,7 +173,7 @@ impl Session<'_> {
             return Err(Error::new(
                 ErrorKind::Refused,
                 format!(
-                    "{} holds a value that could not be put back: over {} KB, or not text.",
+                    "{} holds a value that could not be restored: over {} KB, or not text.",
                     setting.name(),
                     MAX_VALUE_BYTES >> 10
                 ),
@@ -223,6 +223,26 @@ impl Session<'_> {
                     .await)
             }
         }
+    }
+
+    /// Clears a value that was never ours, for good: the user has asked for just that.
+    pub async fn switch_off(&mut self, setting: Setting) -> Result<()> {
+        self.refuse_if_damaged()?;
+        if self.is_capturing(setting).await? {
+            let message = format!(
+                "{} cannot be changed while a capture is running.",
+                setting.name()
+            );
+            return Err(Error::new(ErrorKind::Busy, message, standing::busy()));
+        }
+        // An entry whose original is the new value needs no record.
+        let mut entry = Entry::new(
+            setting,
+            setting.cleared(),
+            &self.identity.boot_id,
+            self.journals.stamp(),
+        );
+        self.write(&mut entry, &setting.cleared(), Way::Back).await
     }
 
     /// Keeps an earlier run from setting back a value that this one needs too.
@@ -280,7 +300,7 @@ impl Session<'_> {
         };
         if let Err(second) = undone.await {
             error.message +=
-                &format!(" It could not be put back either: {second} Restore will try again.");
+                &format!(" It could not be restored either: {second} Restore will try again.");
         }
         self.commit_or_log().await;
         error
@@ -365,19 +385,19 @@ impl Session<'_> {
         let (message, remedy) = if !should_run {
             (
                 format!("The Perfetto service did not stop within {seconds} s."),
-                "Restart the handset, then restore again.",
+                "Restart the device, then restore again.",
             )
         } else if traced::is_removed(self.device).await? {
             (
-                "The Perfetto service never started: the maker left it out of this handset's system.".into(),
-                "No setting can bring it back. Install the handset's system updates or use another handset. Hardware counters work without Perfetto.",
+                "The Perfetto service never started: the maker left it out of this device's system.".into(),
+                "No setting can bring it back. Install the device's system updates or use another device. Hardware counters work without Perfetto.",
             )
         } else {
             (
                 format!(
                     "The Perfetto service was switched on but did not start within {seconds} s."
                 ),
-                "Restart the handset and try again. If it still doesn't start, use another handset. Hardware counters work without Perfetto.",
+                "Restart the device and try again. If it still doesn't start, use another device. Hardware counters work without Perfetto.",
             )
         };
         Err(Error::new(ErrorKind::Refused, message, remedy))
@@ -405,7 +425,7 @@ impl Session<'_> {
         match saved {
             Err(error) if way == Way::Back && !error.kind.is_out_of_reach() => {
                 let warning = format!(
-                    "{error} Settings are put back all the same. {}",
+                    "{error} Settings are restored all the same. {}",
                     error.remedy
                 );
                 if !self.warnings.contains(&warning) {
@@ -466,7 +486,7 @@ fn overtaken(earlier: &Entry, later: &Entry) -> Option<String> {
     } else if earlier.by.author != later.by.author {
         let theirs = describe(earlier.ours.last()?);
         Some(format!(
-            "{user} on {computer} had made {name} {theirs}, and may still be using this handset."
+            "{user} on {computer} had made {name} {theirs}, and may still be using this device."
         ))
     } else {
         None
@@ -487,17 +507,17 @@ fn refusal(
     let message = match setting {
         // Its name means nothing to the user, and the handset's words are in the evidence.
         Setting::WriteProbe => {
-            "This handset does not let adb change settings, as Streamline must.".into()
+            "This device does not let adb change settings, as Streamline must.".into()
         }
         _ => format!(
-            "The handset refused to make {} {}: it reads back as {}.{said}",
+            "The device refused to make {} {}: it reads back as {}.{said}",
             setting.name(),
             describe(wanted),
             describe(read_back)
         ),
     };
     let remedy = match setting.is_property() {
-        true => "This build of Android keeps adb from setting that property. Restart the handset and try again; if it still refuses, ask its maker for a developer build or use another handset.".into(),
+        true => "This build of Android keeps adb from setting that property. Restart the device and try again; if it still refuses, ask its maker for a developer build or use another device.".into(),
         false => crate::checks::vendor::settings_remedy(identity),
     };
     Error::new(ErrorKind::Refused, message, remedy)

@@ -65,10 +65,10 @@ impl Session<'_> {
         self.commit(Way::Back).await?;
         Ok(match self.ledger.is_handset_stale() {
             false => change.ending(Outcome::Kept).because(
-                remedy!["A later run still needs it, and sets it back when it ends. If that run was killed, restore the handset", Action::Restore, "."],
+                remedy!["A later run still needs it, and restores it when it ends. If that run was killed, restore the device", Action::Restore, "."],
             ),
             true => change.because(
-                remedy!["A later run still needs it, and could not be told to set it back. When that ends, restore the handset", Action::Restore, "."],
+                remedy!["A later run still needs it, and could not be told to restore it. When that ends, restore the device", Action::Restore, "."],
             ),
         })
     }

@@ -27,6 +27,8 @@ pub enum Setting {
     LayerSourceApp,
     /// Nothing reads it: writing it shows whether adb may write settings at all.
     WriteProbe,
+    /// Nothing reads it either: its entry tells other jobs that the handset is taken.
+    Claim,
     /// Each of Android's users has one.
     ScreenTimeout {
         user: u32,
@@ -60,6 +62,7 @@ impl Setting {
             Self::VulkanLayers => global(layers::VULKAN),
             Self::GlesLayers => global(layers::GLES),
             Self::LayerSourceApp => global(layers::SOURCE_APP),
+            Self::Claim => Place::Property("debug.nxready.claim"),
             Self::WriteProbe => global("nxready_write_probe"),
             Self::ScreenTimeout { user } => Place::Database(Key {
                 user: Some(user),
@@ -79,6 +82,7 @@ impl Setting {
             Self::VulkanLayers => "Vulkan debug layers",
             Self::GlesLayers => "OpenGL ES debug layers",
             Self::LayerSourceApp => "App that supplies the GPU layers",
+            Self::Claim => "Reserved for a job",
             Self::WriteProbe => "Test of settings access",
             Self::ScreenTimeout { .. } => "Screen time-out",
         }

@@ -89,7 +89,7 @@ pub(super) fn judge(
 
     if entry.has_expired(boot_id) {
         change(Outcome::Rebooted)
-            .because("The handset has restarted since, which reset this setting.")
+            .because("The device has restarted since, which reset this setting.")
     } else if is_capturing && entry.setting.is_managed_by_gatord() {
         change(Outcome::Busy).because(busy())
     } else if value == entry.before {
@@ -104,7 +104,7 @@ pub(super) fn judge(
     } else if source != Source::Handset {
         change(Outcome::Conflict).because(remedy![
             "Only this computer remembers the change, so the value may be someone else's: the \
-             handset may have been wiped or restored elsewhere, or may be another with the same \
+             device may have been wiped or restored elsewhere, or may be another with the same \
              serial number. ",
             choose()
         ])

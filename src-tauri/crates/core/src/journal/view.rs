@@ -85,9 +85,14 @@ impl JournalView {
             .collect()
     }
 
-    /// Of all that a restore goes by.
+    /// Of all that a restore goes by. A capture that starts or ends only delays a change or frees
+    /// it, which is no reason to ask the user again.
     pub fn seal(&self) -> Seal {
-        Seal::of(&(self.open_changes(), &self.damage))
+        let mut changes = self.open_changes();
+        for change in changes.iter_mut().filter(|it| it.outcome == Outcome::Busy) {
+            (change.outcome, change.reason) = (Outcome::Open, None);
+        }
+        Seal::of(&(changes, &self.damage))
     }
 
     /// Says what a planned write would do to an open change, where that may surprise.
@@ -105,7 +110,7 @@ impl JournalView {
         } else if let Some(Author { user, computer }) = author.filter(|it| self.others.contains(it))
         {
             planned.because(format!(
-                "{user} on {computer} set this, and may still be using the handset."
+                "{user} on {computer} set this, and may still be using the device."
             ))
         } else {
             planned
@@ -256,7 +261,7 @@ impl Journals {
     pub(super) fn set_aside(&self, backup: &Path) -> Result<String> {
         let path = self.backups.set_aside(backup)?;
         Ok(format!(
-            "This computer's backup is set aside as {}.",
+            "This computer's backup is moved to {}.",
             path.display()
         ))
     }
@@ -281,7 +286,7 @@ fn describe_backup(BackupFile { path, journal }: BackupFile) -> Backup {
             let serial = id.split('_').next().unwrap_or_default().to_owned();
             let mut damage = Damage::new(path.display().to_string(), false, &fault, false);
             damage.remedy = remedy![
-                "Connect the handset, which should have a copy of its own, or set the file aside",
+                "Connect the device, which should have a copy of its own, or give the file up",
                 Action::Forget,
                 "."
             ];

@@ -6,14 +6,17 @@ use tokio::sync::OwnedMutexGuard;
 use super::{
     Choice, Live, Task,
     connection::{Connection, Key, Known},
-    inputs::split_arguments,
     messages::Ending,
     schedule::Subject,
     state::gone,
 };
 use crate::{
     Action, ErrorKind, Result,
-    checks::{GPU, Kind, Target, Topic, activity::ACTIVITIES, running::RUNNING, screen::SCREEN},
+    android::arguments,
+    checks::{
+        GPU, Kind, Target, Topic, activity::ACTIVITIES, recording::GATORD, running::RUNNING,
+        screen::SCREEN,
+    },
     journal::Seal,
     mali::Mode,
     workflow::{ChangesReport, Handset, LaunchReport, RestoreOptions, Wishes},
@@ -37,7 +40,7 @@ impl Taken {
     /// Reads back what the action may have changed, so the next snapshot shows its whole effect.
     pub async fn finish<T>(self, result: Result<T>) -> Result<T> {
         let mut subjects = self.subjects(|kind| matches!(kind, Kind::Setting(_)));
-        subjects.push(Subject::Journal);
+        subjects.extend([Subject::Journal, Subject::Topic(Topic(&GATORD))]);
         self.finish_reading(&subjects, result).await
     }
 
@@ -114,7 +117,7 @@ impl Live {
     pub async fn fix(&self, id: &str, action: Action, seen: Seal) -> Result<()> {
         match Choice::of(action) {
             Some(choice) => self.choose(choice),
-            None => self.change(id, action, seen, false).await,
+            None => self.change(id, action, Some(seen), false).await,
         }
     }
 
@@ -122,7 +125,7 @@ impl Live {
         &self,
         id: &str,
         action: Action,
-        seen: Seal,
+        seen: Option<Seal>,
         spare_others: bool,
     ) -> Result<()> {
         let taken = self.take(id, Task::Changing).await?;
@@ -143,7 +146,7 @@ impl Live {
                 state.request(),
                 Wishes {
                     spare_others,
-                    seen: Some(seen),
+                    seen,
                     ..Wishes::of(action, &state.preferences).unwrap_or_default()
                 },
                 facts.unwrap_or_default(),
@@ -162,12 +165,6 @@ impl Live {
             connection.messages.warnings.clone_from(&attempt.warnings);
         });
         taken.finish(attempt.error.map_or(Ok(()), Err)).await
-    }
-
-    pub async fn prepare_and_relaunch(&self, id: &str, seen: Seal) -> Result<LaunchReport> {
-        self.launch_plan()?;
-        self.fix(id, Action::Prepare, seen).await?;
-        self.launch(id).await
     }
 
     /// Starts the chosen app afresh, with the remembered arguments.
@@ -218,7 +215,7 @@ impl Live {
         }
         Ok((
             state.request().target()?.clone(),
-            split_arguments(&state.preferences.arguments)?,
+            arguments::split(&state.preferences.arguments)?,
         ))
     }
 
@@ -250,6 +247,16 @@ impl Live {
         let notes = self.engine().journals().forget_backup(backup);
         self.reload_backups();
         notes
+    }
+
+    /// Switches them off for good: ask the user first.
+    pub async fn clear_leftovers(&self, id: &str, seen: Seal) -> Result<()> {
+        let taken = self.take(id, Task::Changing).await?;
+        let result = self
+            .engine()
+            .clear_leftovers(&taken.handset, Some(seen))
+            .await;
+        taken.finish(result.map(drop)).await
     }
 
     /// Ends gatord, and with it any capture in progress: ask the user first.

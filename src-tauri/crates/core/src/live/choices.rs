@@ -24,7 +24,17 @@ pub enum Choice {
     /// Any row's id, also that of an absent handset with open changes.
     Handset(String),
     Goal(Goal),
+    /// Takes up that app's setup.
     Package(Option<String>),
+    Setup(String),
+    /// This and the next three are about the setup in use.
+    RenameSetup(String),
+    CopySetup,
+    DeleteSetup,
+    Apk(Option<PathBuf>),
+    /// Each is sent alone: the window's copy of the other may lag what was typed.
+    UnrealMap(String),
+    UnrealCommands(String),
     /// These two are taken as typed. The snapshot says if they can't be used.
     Activity(String),
     User(String),
@@ -132,19 +142,22 @@ fn apply(state: &mut State, choice: Choice) -> Result<()> {
                 .map(|name| parse_app(&name))
                 .transpose()?
                 .unzip();
-            if package != preferences.package {
-                (
-                    preferences.package,
-                    preferences.activity,
-                    preferences.workload_runs,
-                ) = (package, None, false);
-                preferences.workload_runs_on.clear();
-                state.refused.retain(|input| input.field != Field::Activity);
-            }
+            state.choose_app(package);
             if let Some(activity) = activity.flatten() {
-                preferences.activity = Some(activity.to_string());
+                state.preferences.activity = Some(activity.to_string());
                 state.refused.retain(|input| input.field != Field::Activity);
             }
+        }
+        Choice::Setup(name) => state.take_up(Some(state.setup_called(&name)?)),
+        Choice::RenameSetup(name) => state.rename_setup(&name)?,
+        Choice::CopySetup => state.copy_setup(),
+        Choice::DeleteSetup => state.delete_setup(),
+        Choice::Apk(apk) => preferences.apk = apk,
+        Choice::UnrealMap(text) => {
+            state.edit_unreal_line(Field::UnrealMap, text, |line| &mut line.map)?
+        }
+        Choice::UnrealCommands(text) => {
+            state.edit_unreal_line(Field::UnrealCommands, text, |line| &mut line.commands)?
         }
         Choice::Activity(text) => {
             let request = state.request();
@@ -205,6 +218,7 @@ fn apply(state: &mut State, choice: Choice) -> Result<()> {
             preferences.server = address.map(|address| address.to_string());
         }
     }
+    state.keep_setup();
     if state.request().app != app_before {
         state
             .connections

@@ -25,7 +25,7 @@ use crate::{
     },
     journal::{Backup, JournalView},
     mali::Goal,
-    workflow::{App, Handset, LaunchReport, Records, RehearsalReport},
+    workflow::{App, Handset, LaunchReport, Preferences, Records, RehearsalReport},
 };
 
 /// Unlike adb's ids, never used twice.
@@ -188,6 +188,12 @@ impl Connection {
             .clone()
     }
 
+    /// `None` if the goal has nothing that only the user can see.
+    pub fn is_seen_running(&self, preferences: &Preferences) -> Option<bool> {
+        matches!(preferences.goal, Goal::Nx | Goal::Opencl)
+            .then(|| preferences.workload_runs_on.contains(&self.serial()))
+    }
+
     /// A rehearsal lasts, and holds changes open meanwhile, so the journal is watched through it.
     pub fn may_read(&self, subject: Subject) -> bool {
         self.busy
@@ -264,7 +270,7 @@ impl Connection {
         }
         let has_changed =
             old.is_some_and(|old| old.error().or(fact.error()).is_none() && *old != *fact);
-        if has_changed && matches!(topic.0.kind(), Kind::Setting(_)) {
+        if has_changed && (matches!(topic.0.kind(), Kind::Setting(_)) || topic == Topic(&GATORD)) {
             self.read_again(&[Subject::Journal]);
         }
         if has_changed && topic == Topic(&statistics::MODE) {

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
+use futures_util::future::join_all;
 use serde::Serialize;
 use specta::Type;
 
-use super::{Choice, Live, Task, actions::Taken};
+use super::{Choice, Live, Task, actions::Taken, shelf::Shelf};
 use crate::{
-    Result,
+    Error, ErrorKind, Result,
     android::PackageName,
     checks::{Check, Kind},
+    text::{count, list},
     workflow::{InstallReport, LocalBuild, Progress, Watch},
 };
 
@@ -60,8 +62,57 @@ impl Installing<'_> {
         {
             self.live
                 .choose(Choice::Package(Some(package.to_string())))?;
+            // So that Run installs its next build.
+            if let [path] = paths {
+                self.live.choose(Choice::Apk(Some(path.clone())))?;
+            }
         }
         finish(taken, result).await
+    }
+
+    /// Installs a build with its data on several handsets, but on none that a colleague is using.
+    /// Says what was done, and fails unless that is all of it. Each row has its own reason.
+    pub async fn install_on_each(&self, ids: &[String], paths: &[PathBuf]) -> Result<String> {
+        let mut local = LocalBuild::gather(paths, &Watch::default()).await?;
+        local
+            .objection()
+            .await
+            .map_or(Ok(()), |check| Err(check.to_error()))?;
+        local.obbs.extend(local.obbs_beside(&local.survey().await?));
+        let install = async |id: &String| {
+            let (taken, watch) = self.take(id).await?;
+            let result = async {
+                self.live
+                    .engine()
+                    .require_free_of_others(&taken.handset)
+                    .await?;
+                self.live
+                    .engine()
+                    .install(&taken.handset, &local, &watch)
+                    .await?
+                    .error()
+                    .map_or(Ok(()), Err)
+            };
+            let result = Box::pin(result).await;
+            finish(taken, result).await
+        };
+        let results = join_all(ids.iter().map(|id| Box::pin(install(id)))).await;
+        let failed = ids
+            .iter()
+            .zip(results)
+            .filter(|(_, result)| result.is_err());
+        let names: Vec<_> = failed
+            .map(|(id, _)| Shelf::new(&self.live.state()).label_of(id))
+            .collect();
+        let all = count(ids.len(), "device");
+        match names.len() {
+            0 => Ok(format!("Installed on {all}.")),
+            failed => Err(Error::new(
+                ErrorKind::Refused,
+                format!("Installed on {} of {all}.", ids.len() - failed),
+                format!("The Bench says why not on {}.", list(&names)),
+            )),
+        }
     }
 
     pub async fn push_obbs(&self, id: &str, package: &PackageName, obbs: &[PathBuf]) -> Result<()> {

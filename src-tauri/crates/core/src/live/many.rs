@@ -34,7 +34,7 @@ impl Live {
         });
         let tried = join_all(tries).await;
         let all = format!(
-            "{} handset{}",
+            "{} device{}",
             tried.len(),
             if tried.len() == 1 { "" } else { "s" }
         );
@@ -76,7 +76,7 @@ impl Live {
     ) -> Result<(), ErrorKind> {
         let is_done = match chore {
             Chore::Prepare => self
-                .change(id, Action::Prepare, seen, spare_others)
+                .change(id, Action::Prepare, Some(seen), spare_others)
                 .await
                 .map(|()| true),
             Chore::Restore => {

@@ -139,8 +139,18 @@ impl Measuring<'_> {
     pub async fn monitor(
         &self,
         id: &str,
+        report: impl FnMut(&[Sample], &MonitorSummary),
+    ) -> Result<Measured> {
+        self.monitor_for(id, LONGEST_RUN, report).await
+    }
+
+    pub(super) async fn monitor_for(
+        &self,
+        id: &str,
+        length: Duration,
         mut report: impl FnMut(&[Sample], &MonitorSummary),
     ) -> Result<Measured> {
+        self.live.engine().refuse_in_replay()?;
         let (handset, app) = (
             self.live.handset(id)?,
             self.live.request().target()?.clone(),
@@ -148,6 +158,17 @@ impl Measuring<'_> {
         let work = async |stop| {
             let engine = self.live.engine();
             self.live.state().monitored = Some((id.into(), app.clone()));
+            let setup = self
+                .live
+                .state()
+                .preferences
+                .setup
+                .clone()
+                .unwrap_or_default();
+            let empty = Run {
+                setup,
+                ..engine.empty_run(&handset, &app.package).await?
+            };
             let (kept, started) = (KeptRuns::new(engine.data()), Timestamp::now());
             let keep_and_report = |samples: &[Sample], summary: &MonitorSummary| {
                 if samples.len().is_multiple_of(KEEP_EVERY_S) && summary.layer.is_some() {
@@ -156,7 +177,7 @@ impl Measuring<'_> {
                         started,
                         &Run {
                             samples: samples.into(),
-                            ..handset.empty_run(&app.package)
+                            ..empty.clone()
                         },
                     )
                     .ok();
@@ -164,8 +185,9 @@ impl Measuring<'_> {
                 report(samples, summary);
             };
             let mut measured = engine
-                .monitor(&handset, &app, LONGEST_RUN, &stop, keep_and_report)
+                .monitor(&handset, &app, length, &stop, keep_and_report)
                 .await?;
+            measured.run.setup = empty.setup;
             if !measured.is_empty() {
                 measured.interruption = kept
                     .keep(started, &measured.run)

@@ -6,10 +6,12 @@
 
 mod actions;
 mod buttons;
+mod capture_sheet;
 mod captures;
 mod choices;
 mod connection;
 mod dropped;
+mod extras;
 mod findings;
 mod inputs;
 mod inspecting;
@@ -22,7 +24,9 @@ mod reconnect;
 mod render;
 mod reports;
 mod rows;
+mod running;
 mod schedule;
+mod setups;
 mod shelf;
 mod snapshot;
 mod state;
@@ -49,6 +53,7 @@ pub use installing::{InstallOutcome, Installing};
 pub use many::Chore;
 pub use measuring::Measuring;
 pub use rows::watch_rows;
+pub use setups::SetupView;
 pub use snapshot::*;
 
 use crate::{
@@ -214,6 +219,7 @@ impl Live {
             }
             self.reload_backups();
             self.reload_requirements();
+            self.look_at_setups_apk().await;
             self.captures().look_for_newest();
             let adb = self.state().computer.adb.clone();
             let found = adb

@@ -1,26 +1,33 @@
 //! From the state to a snapshot. Pure.
 
 use super::{
-    CaptureSheet, Chosen, FindingsView, Fix, HandsetRow, JournalSheet, Reason, ServerState,
-    ServerView, Snapshot, WorkloadView, buttons::fix, connection::Connection, messages::Ending,
-    shelf::Shelf, state::State, steps::steps,
+    Chosen, FindingsView, Fix, HandsetRow, JournalSheet, Reason, ServerState, ServerView, Snapshot,
+    WorkloadView,
+    buttons::fix,
+    capture_sheet::capture_sheet,
+    connection::Connection,
+    extras::{BATTERY, VERSION},
+    messages::Ending,
+    shelf::Shelf,
+    state::State,
+    steps::steps,
 };
 use crate::{
     Action,
     android::properties::STATISTICS_MODE,
+    build::GameEngine,
     checks::{
         self, Check, CheckId, Evaluation, Facts, GPU, GpuSummary, Request, Status, Step, Verdict,
         activity::{self, ACTIVITIES},
         adb::{Adb, AdbProgram},
+        recording::GATORD,
         screen, start, statistics,
     },
     journal::{Change, JournalView, Outcome, Seal},
     mali::{Goal, Mode},
     replay::Replay,
-    workflow::{ChangesReport, ListedRow, Preferences, RecordingReport},
+    workflow::{ChangesReport, Leftover, ListedRow, Preferences, RecordingReport},
 };
-
-const TIMELINE_COUNTER: &str = "Mali Timeline events: Perfetto";
 
 pub(super) fn snapshot(state: &State) -> Snapshot {
     let (request, preferences) = (state.request(), &state.preferences);
@@ -58,6 +65,8 @@ pub(super) fn snapshot(state: &State) -> Snapshot {
         steps: steps(state, chosen.as_ref(), evaluation, &outstanding, &verify),
         verify,
         apk: state.apk_view(),
+        setups: state.setups(),
+        setup: state.setup_view(),
         handsets: judged.iter().map(row).collect(),
         chosen,
         absent: shelf.absent.iter().map(|(row, _)| row.clone()).collect(),
@@ -138,6 +147,14 @@ impl<'a> Judged<'a> {
         }
     }
 
+    /// Until the journal has been read, there is no telling whose they are.
+    fn leftovers(&self) -> Vec<Leftover> {
+        let journal = self.journal.filter(|_| self.connection.busy.is_none());
+        journal
+            .map(|journal| Leftover::all_in(&self.connection.known.facts, &journal.changes))
+            .unwrap_or_default()
+    }
+
     fn reason(&self) -> Option<Reason> {
         let pressing = || Check::most_pressing(&self.evaluation.checks).map(Reason::of);
         self.trial.clone().or_else(pressing)
@@ -164,6 +181,13 @@ impl<'a> Judged<'a> {
             .flat_map(|link| link.shown)
             .find(|it| it.check.status == Status::Fail)
             .map(|it| Reason::of(&it.check));
+        let is_unconfirmed = state.preferences.package.is_some()
+            && self.connection.is_seen_running(&state.preferences) == Some(false);
+        let unconfirmed = is_unconfirmed.then(|| Reason {
+            status: Status::Todo,
+            finding: "Step 5 is still to do: launch the app, and tick that you can make it do the work to capture.".into(),
+            step: Step::Workload,
+        });
         let mut checks = self.evaluation.checks.iter();
         let dark = checks.find(|check| check.is(screen::OFF) || check.is(screen::LOCKED));
         let dark = dark.map(|check| Reason {
@@ -174,6 +198,7 @@ impl<'a> Judged<'a> {
             .filter(|it| it.status > Status::Warn)
             .or(typed)
             .or(unusable)
+            .or(unconfirmed)
             .or(dark)
     }
 }
@@ -215,6 +240,16 @@ fn row(judged: &Judged) -> HandsetRow {
         name: judged.name.clone(),
         is_wireless: handset.row().is_wireless(),
         is_online: connection.is_online(),
+        brand: facts
+            .identity()
+            .map(|it| it.brand.clone())
+            .filter(|it| !it.is_empty()),
+        build: facts
+            .identity()
+            .map(|it| it.build.clone())
+            .filter(|it| !it.is_empty()),
+        battery: facts.known(&BATTERY).copied().flatten(),
+        leftovers: judged.leftovers(),
         android: facts.identity().map(|identity| identity.release.clone()),
         ddk: graphics
             .as_ref()
@@ -253,8 +288,12 @@ fn chosen(judged: &Judged, state: &State, request: &Request) -> Chosen {
     let modes = Mode::ALL.into_iter().map(|mode| Action::SetMode { mode });
     let verdict = judged.evaluation.verdict();
     let serial = connection.handset.row().serial.clone();
-    let recording = recording(connection, request);
+    // A bundle from before there was such a reading has no reply to it.
+    let recording = recording(connection, request)
+        .filter(|_| state.replay.is_none() || facts.known(&GATORD).is_some());
     Chosen {
+        run: fix(connection, Action::Prepare, preferences),
+        leftovers: (judged.leftovers(), Seal::of(&judged.leftovers())),
         recording_state: recording.as_ref().map(|it| it.state).unwrap_or_default(),
         recording: recording
             .map(|it| {
@@ -272,7 +311,7 @@ fn chosen(judged: &Judged, state: &State, request: &Request) -> Chosen {
         verdict,
         obstacle: judged.obstacle(state),
         busy: connection.busy,
-        workload: workload(connection, request, preferences),
+        workload: workload(connection, request, state),
         mode: statistics.as_deref().and_then(|value| value.parse().ok()),
         statistics,
         fixes: modes
@@ -291,20 +330,7 @@ fn chosen(judged: &Judged, state: &State, request: &Request) -> Chosen {
         last_restore: ending.map(|(_, report)| report.clone()),
         warnings: connection.messages.warnings.clone(),
         rehearsal: connection.messages.rehearsal.clone(),
-        capture: CaptureSheet {
-            device: serial.clone(),
-            package: preferences.package.clone(),
-            activity: activity_override(facts, preferences),
-            arguments: preferences.arguments.clone(),
-            note: preferences.note.clone(),
-            template: graphics
-                .as_ref()
-                .and_then(|graphics| graphics.template.clone()),
-            timeline_counter: request
-                .goal
-                .needs_perfetto()
-                .then(|| TIMELINE_COUNTER.into()),
-        },
+        capture: capture_sheet(connection, state, graphics.as_ref()),
         graphics,
         serial,
     }
@@ -323,16 +349,6 @@ fn recording(connection: &Connection, request: &Request) -> Option<RecordingRepo
     // The step has a card of its own for this.
     report.checks.retain(|check| check.id != CheckId::Screen);
     Some(report)
-}
-
-/// Streamline finds an app's only launcher by itself, but takes arguments only with an activity.
-fn activity_override(facts: &Facts, preferences: &Preferences) -> Option<String> {
-    let found = facts.known(&ACTIVITIES)?;
-    let chosen = found.chosen.as_ref()?;
-    let is_plain = found.launchers == [chosen.clone()]
-        && !found.are_for_tv
-        && preferences.arguments.trim().is_empty();
-    (!is_plain).then(|| chosen.class())
 }
 
 fn sheet(
@@ -359,7 +375,12 @@ fn sheet(
     }
 }
 
-fn workload(connection: &Connection, request: &Request, preferences: &Preferences) -> WorkloadView {
+fn workload(connection: &Connection, request: &Request, state: &State) -> WorkloadView {
+    let preferences = &state.preferences;
+    let installed = connection
+        .build
+        .as_ref()
+        .and_then(|work| work.stage().value.clone());
     let known = &connection.known;
     let (build, running) = connection
         .links(request, preferences)
@@ -367,6 +388,11 @@ fn workload(connection: &Connection, request: &Request, preferences: &Preference
         .unzip();
     WorkloadView {
         apps: known.apps.clone().and_then(Result::ok),
+        installed: known.facts.known(&VERSION).cloned(),
+        has_newer_apk: matches!((&state.setups_apk, &installed), (Some((path, digest)), Some(build)) if Some(path) == preferences.apk.as_ref() && *digest != build.digest),
+        is_unreal: installed.is_some_and(|it| matches!(it.engine, Some(GameEngine::Unreal(_))))
+            || activity::chosen(&known.facts)
+                .is_some_and(|it| it.class().starts_with("com.epicgames.")),
         apps_error: known.apps.clone().and_then(Result::err),
         launchers: known
             .facts
@@ -377,8 +403,7 @@ fn workload(connection: &Connection, request: &Request, preferences: &Preference
         is_running: known.app.pid.is_some(),
         needs_restart: known.app.needs_restart(),
         has_new_build: known.app.has_new_build,
-        is_seen_running: matches!(preferences.goal, Goal::Nx | Goal::Opencl)
-            .then(|| preferences.workload_runs_on.contains(&connection.serial())),
+        is_seen_running: connection.is_seen_running(preferences),
         build,
         running,
         rehearsal: known.app.rehearsal.clone(),

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use super::Focus;
+use super::{
+    Focus,
+    extras::{BATTERY, VERSION},
+};
 use crate::checks::{
     CheckId, Facts, Kind, QUICKLY, Request, SLOWLY, Step, Topic, recording::GATORD, screen,
     statistics, topics_for, topics_of,
@@ -62,6 +65,7 @@ pub(super) fn wanted(
     let step = match focus {
         Some(Focus::Bench) => {
             return everything(request, false)
+                .chain([Subject::Topic(Topic(&BATTERY))])
                 .map(|subject| paced(subject, ON_BENCH))
                 .collect();
         }
@@ -90,16 +94,23 @@ pub(super) fn wanted(
         .collect();
     if step == Some(Step::Workload) {
         wanted.push((Subject::Apps, Pace::Once));
+        wanted.extend(
+            request
+                .app
+                .is_some()
+                .then_some((Subject::Topic(Topic(&VERSION)), Pace::Once)),
+        );
     }
     wanted
 }
 
 fn everything(request: &Request, in_detail: bool) -> impl Iterator<Item = Subject> {
     let mut topics = topics_for(request);
-    topics.push(Topic(&screen::TIMEOUT));
+    topics.extend([Topic(&screen::TIMEOUT), Topic(&GATORD)]);
     // The wizard shows these whatever the goal and the app.
     for topic in [Topic(&statistics::MODE), Topic(&screen::SCREEN)] {
-        topics.extend((in_detail && !topics.contains(&topic)).then_some(topic));
+        let is_wanted = in_detail || topic == Topic(&statistics::MODE);
+        topics.extend((is_wanted && !topics.contains(&topic)).then_some(topic));
     }
     let extras = [
         Some(Subject::Journal),
@@ -125,6 +136,7 @@ fn paced(subject: Subject, period: Duration) -> (Subject, Pace) {
 
 fn period(step: Step, subject: Subject) -> Option<Duration> {
     match (step, subject) {
+        (Step::Verify | Step::Restore, _) if subject.is_urgent() => Some(SLOWLY),
         (_, Subject::Topic(topic)) => {
             let on_screen = match topic.0.kind() {
                 Kind::Setting(period) | Kind::Passing(period) => period,

@@ -5,18 +5,19 @@ use std::{path::PathBuf, sync::Arc};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{ApkView, FindingsView, RefusedInput, VerifyView};
+use super::{ApkView, FindingsView, RefusedInput, SetupView, VerifyView};
 use crate::{
     Action, Error, Remedy,
-    android::{Component, PackageName, gatord::RecordingState},
+    android::{Component, PackageName, gatord::RecordingState, packages::InstalledVersion},
     checks::{Check, GpuSummary, Status, Step, Verdict},
     host::{HostSystem, StreamlineInstall},
     journal::{Change, Damage, Seal, Stamp},
     mali::Mode,
     replay::ReplayMark,
-    requirements::Requirements,
+    requirements::{Requirements, Setup},
     workflow::{
-        App, ChangesReport, LaunchReport, ListedRow, Preferences, Progress, RehearsalReport,
+        App, ChangesReport, LaunchReport, Leftover, ListedRow, Preferences, Progress,
+        RehearsalReport,
     },
 };
 
@@ -44,6 +45,9 @@ pub struct Snapshot {
     /// A build on this computer that the user has opened.
     pub apk: Option<ApkView>,
     pub verify: VerifyView,
+    /// The user's own and the team's.
+    pub setups: Vec<Setup>,
+    pub setup: Option<SetupView>,
     /// A failure that the page itself holds is shown for as long as this stays the same.
     pub situation: Seal,
     /// What the team's requirements file says, if one is chosen and can be used.
@@ -147,6 +151,12 @@ pub struct HandsetRow {
     /// adb can send it commands.
     pub is_online: bool,
     pub android: Option<String>,
+    pub brand: Option<String>,
+    /// The system's.
+    pub build: Option<String>,
+    /// In per cent. It is read while the Bench is shown.
+    pub battery: Option<u8>,
+    pub leftovers: Vec<Leftover>,
     pub gpu: Option<String>,
     pub ddk: Option<String>,
     /// Null until its checks are read, which happens once it is chosen or the Bench is shown.
@@ -268,6 +278,10 @@ pub struct Chosen {
     pub obstacle: Option<Reason>,
     /// Prepare, and each mode, where they would write something.
     pub fixes: Vec<Fix>,
+    /// What Run would write. It is there even for an app that Run has yet to install.
+    pub run: Option<Fix>,
+    /// With the seal to switch them off by.
+    pub leftovers: (Vec<Leftover>, Seal),
     /// Null until it has been read, and while it may be out of date.
     pub journal: Option<JournalSheet>,
     /// Why the journal could not be read.
@@ -308,6 +322,10 @@ pub struct WorkloadView {
     /// This and the next are null until the app has been found debuggable.
     pub build: Option<FindingsView>,
     pub running: Option<FindingsView>,
+    pub installed: Option<InstalledVersion>,
+    /// The setup's APK is not the build that is installed.
+    pub has_newer_apk: bool,
+    pub is_unreal: bool,
     pub rehearsal: Option<Arc<RehearsalReport>>,
     pub last_launch: Option<LaunchReport>,
 }
@@ -334,4 +352,6 @@ pub struct CaptureSheet {
     pub template: Option<String>,
     /// Null for a goal with no timeline.
     pub timeline_counter: Option<String>,
+    /// The same capture with no window, for this computer's shell.
+    pub headless: Option<String>,
 }

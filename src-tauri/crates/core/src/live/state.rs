@@ -40,6 +40,8 @@ pub(super) struct State {
     pub monitored: Option<(String, Target)>,
     /// A build on this computer that is being inspected.
     pub apk: Option<(Vec<PathBuf>, Work<Build>)>,
+    /// The APK of the setup in use, and its digest when it was last looked at.
+    pub setups_apk: Option<(PathBuf, u32)>,
     pub checking: Option<Checking>,
     pub newest_capture: Option<Found>,
     pub focus: Focus,
@@ -64,7 +66,7 @@ impl State {
             None => Preferences::load(engine.data()),
         };
         let preferences = loaded.clone().unwrap_or_default();
-        Self {
+        let mut state = Self {
             server_address: engine.client().address(),
             is_server_local: engine.host().is_server_local(),
             is_demo: engine.is_demo(),
@@ -82,6 +84,7 @@ impl State {
             monitored: None,
             apk: None,
             checking: None,
+            setups_apk: None,
             newest_capture: None,
             is_chosen_awaited: false,
             focus: Focus::Step(Step::Streamline),
@@ -91,7 +94,9 @@ impl State {
             chosen_boot: None,
             neighbours: Vec::new(),
             next_key: 0,
-        }
+        };
+        state.refresh_setup();
+        state
     }
 
     pub fn request(&self) -> Request {
@@ -320,7 +325,7 @@ impl State {
 pub(super) fn gone(id: &str) -> Error {
     Error::new(
         ErrorKind::NoHandset,
-        format!("Handset {id} is no longer connected."),
+        format!("Device {id} is no longer connected."),
         "Reconnect it, then try again.",
     )
 }

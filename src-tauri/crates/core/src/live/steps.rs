@@ -133,7 +133,7 @@ fn nothing_chosen(state: &State, away: Option<&Chosen>) -> Check {
         }
         (Some(away), _) => away,
         (None, 0) => connection::NONE.because(&connection::no_handset(HostSystem::CURRENT)),
-        (None, count) => connection::SEVERAL.saying(format!("{count} handsets are connected.")),
+        (None, count) => connection::SEVERAL.saying(format!("{count} devices are connected.")),
     }
 }
 
@@ -151,7 +151,12 @@ fn workload(state: &State, chosen: &Chosen) -> Status {
         _ if state.preferences.package.is_none() || app.is_seen_running == Some(false) => {
             Status::Todo
         }
-        _ if app.has_new_build => Status::Warn,
+        _ if app.has_new_build
+            || app.has_newer_apk
+            || state.setup_view().is_some_and(|it| it.caution.is_some()) =>
+        {
+            Status::Warn
+        }
         _ => Status::Pass,
     };
     links.fold(own, Status::max)
@@ -160,6 +165,9 @@ fn workload(state: &State, chosen: &Chosen) -> Status {
 fn capture(state: &State, chosen: &Chosen) -> StepStatus {
     match (chosen.verdict, &chosen.obstacle) {
         (None, _) => StepStatus::Checking,
+        _ if chosen.recording_state == RecordingState::Recording => {
+            chosen.recording.worst().max(Status::Pass).into()
+        }
         _ if state.preferences.package.is_none() => StepStatus::Waiting,
         (_, None) => chosen.recording.worst().max(Status::Pass).into(),
         (_, Some(obstacle)) if obstacle.status == Status::Unknown => StepStatus::Unknown,
@@ -197,6 +205,9 @@ fn restore(
             (StepStatus::Checking, None)
         }
         (_, Some(journal)) if journal.was_forgotten => (StepStatus::Warn, Some("Given up")),
+        (Some(chosen), _) if !chosen.leftovers.0.is_empty() => {
+            (StepStatus::Warn, Some("Leftovers"))
+        }
         (Some(chosen), _) if chosen.last_restore.is_some() => (StepStatus::Pass, Some("Done")),
         _ => (StepStatus::Skip, Some("Clean")),
     }

@@ -1,9 +1,15 @@
 //! A team's requirements file in the wizard.
 
-use std::path::PathBuf;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use super::{Choice, Live, connection::Connection, state::load_requirements};
-use crate::{Result, requirements::Requirements};
+use crate::{
+    Error, Result, host,
+    requirements::{Requirements, RosterEntry},
+};
 
 impl Live {
     /// The file's goal and app become the chosen ones, which the user may then change again.
@@ -18,13 +24,57 @@ impl Live {
         choices.try_for_each(|choice| self.choose(choice))
     }
 
-    /// Picks up an edit to the file's minimums or roster.
+    /// The rows with these ids, as the roster of a team's file.
+    pub fn save_roster(&self, ids: &[String], file: &Path) -> Result<()> {
+        let says_more = |team| {
+            Requirements {
+                handsets: Vec::new(),
+                ..team
+            } != Requirements::default()
+        };
+        if Requirements::load(file).is_ok_and(says_more) {
+            return Err(Error::bad_input(
+                format!(
+                    "{} holds more than a roster, so it was not replaced.",
+                    file.display()
+                ),
+                "Save under another name, and paste the entries into your team's file.",
+            ));
+        }
+        let snapshot = self.snapshot();
+        let state = self.state();
+        let present = state
+            .handsets()
+            .filter(|it| ids.contains(&it.handset.id))
+            .map(|it| (it.serial(), it.name(&state.request())));
+        let absent = snapshot
+            .absent
+            .into_iter()
+            .filter(|row| ids.contains(&row.id))
+            .map(|row| (row.serial, row.name));
+        let mut entries: Vec<_> = present.chain(absent).collect();
+        // A roster lists a serial once, though twins may share it.
+        let mut serials = HashSet::new();
+        entries.retain(|(serial, _)| serials.insert(serial.to_ascii_lowercase()));
+        drop(state);
+        let tables = entries.into_iter().map(|(serial, name)| {
+            RosterEntry {
+                serial,
+                name: Some(name),
+            }
+            .to_toml()
+        });
+        host::save(file, tables.collect::<Vec<_>>().join("\n").as_bytes())
+    }
+
+    /// Picks up an edit to the file's minimums, roster or setups.
     pub(super) fn reload_requirements(&self) {
         let preferences = self.state().preferences.clone();
         let loaded = load_requirements(&preferences, self.engine().replay());
         if self.state().requirements != loaded {
             self.update(|state| {
                 state.requirements = loaded;
+                state.refresh_setup();
                 // The app's version code is read with the app, and only when it is asked for.
                 state
                     .connections

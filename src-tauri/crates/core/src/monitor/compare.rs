@@ -75,9 +75,9 @@ pub fn compare(first: &Run, second: &Run) -> Comparison {
     );
     let heat = match (first.was_throttled, second.was_throttled) {
         (false, false) => "",
-        (true, false) => " The handset throttled during A.",
-        (false, true) => " The handset throttled during B.",
-        (true, true) => " The handset throttled during both.",
+        (true, false) => " The device throttled during A.",
+        (false, true) => " The device throttled during B.",
+        (true, true) => " The device throttled during both.",
     };
     let finding = match without_frames {
         Some(runs) => format!("{runs} no frames, so the rates cannot be compared. {WHY_NO_FRAMES}"),
@@ -111,6 +111,7 @@ fn cautions(first: &Run, second: &Run) -> Vec<String> {
     let all = [
         differing("apps", |run| &run.package),
         handsets,
+        differing("NX statistics modes", |run| &run.mode),
         uneven("A", first),
         uneven("B", second),
     ];
@@ -184,6 +185,7 @@ mod tests {
             handset: "Phone".into(),
             serial: "A1".into(),
             samples,
+            ..Run::default()
         }
     }
 

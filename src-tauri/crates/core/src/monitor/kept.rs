@@ -20,6 +20,7 @@ const FILE_NAME: &str = "%Y%m%d-%H%M%S.csv";
 pub struct KeptRun {
     #[specta(type = String)]
     pub started: Timestamp,
+    pub setup: String,
     pub package: String,
     pub handset: String,
     pub seconds: usize,
@@ -53,12 +54,14 @@ impl KeptRuns {
     pub fn list(&self) -> Vec<KeptRun> {
         let describe = |started| {
             let Run {
+                setup,
                 package,
                 handset,
                 samples,
                 ..
             } = self.load_at(started).ok()?;
             Some(KeptRun {
+                setup,
                 started,
                 package,
                 handset,

@@ -49,6 +49,11 @@ impl Measured {
         self.summary.layer.is_none() || self.run.samples.is_empty()
     }
 
+    /// Whether the rate after the warm-up is at least `fps`. `None` if there is no rate.
+    pub fn reaches(&self, fps: f64) -> Option<bool> {
+        Some(self.summary.settled_fps.or(self.summary.fps)? >= fps)
+    }
+
     pub fn exit(&self) -> Exit {
         match (&self.interruption, self.summary.fps) {
             (Some(error), _) => error.kind.exit(),
@@ -109,7 +114,7 @@ pub async fn watch(
 fn interruption(error: Error) -> Error {
     match error.kind {
         ErrorKind::Disconnected => Error {
-            message: "The handset was disconnected, so the run has ended.".into(),
+            message: "The device was disconnected, so the run has ended.".into(),
             ..error
         },
         _ => error,

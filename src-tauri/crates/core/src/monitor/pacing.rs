@@ -20,7 +20,7 @@ const RECENT_S: usize = 10;
 const HITCH: f64 = 3.5;
 
 pub const WHY_NO_FRAMES: &str =
-    "Either the app draws nothing, or the handset doesn't report its frames to adb.";
+    "Either the app draws nothing, or the device doesn't report its frames to adb.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -66,7 +66,7 @@ pub fn judge(samples: &[Sample], is_on_screen: bool, package: &PackageName) -> P
         _ if !is_on_screen => (
             Pace::Absent,
             format!("{package} is not on the screen."),
-            Some("Unlock the handset and open the app. It is picked up as soon as it draws."),
+            Some("Unlock the device and open the app. It is picked up as soon as it draws."),
         ),
         _ if samples.iter().any(|sample| sample.is_unreported) => (
             Pace::Unreported,
@@ -201,7 +201,7 @@ fn throttled_earlier(samples: &[Sample]) -> Option<String> {
         .max();
     let name = thermal::name(worst.filter(|status| *status > 0)?);
     Some(format!(
-        "The handset has cooled, but earlier in this run Android rated its throttling as {name}."
+        "The device has cooled, but earlier in this run Android rated its throttling as {name}."
     ))
 }
 
@@ -214,7 +214,7 @@ fn throttling(samples: &[Sample]) -> Option<String> {
         .filter(|status| *status > 0)
     {
         return Some(format!(
-            "The handset is throttling: Android rates it as {}. {REMEDY}",
+            "The device is throttling: Android rates it as {}. {REMEDY}",
             thermal::name(status)
         ));
     }

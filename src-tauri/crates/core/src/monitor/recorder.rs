@@ -139,7 +139,7 @@ impl Recorder {
                 "SurfaceFlinger has not answered for {} s, so there is no rate.",
                 self.silent_s?
             ),
-            "Look at the handset. If its picture has frozen, restart it.",
+            "Look at the device. If its picture has frozen, restart it.",
         ))
     }
 

@@ -31,8 +31,13 @@ pub struct Sample {
 pub struct Run {
     pub package: String,
     pub handset: String,
-    /// Blank where it is not known.
+    /// This and the next three are blank where they are not known.
     pub serial: String,
+    pub setup: String,
+    /// The app's version, and when it was installed.
+    pub build: String,
+    /// The NX statistics mode.
+    pub mode: String,
     pub samples: Vec<Sample>,
 }
 
@@ -99,20 +104,20 @@ pub enum ClockSource {
 impl ClockSource {
     pub(super) fn note(self, has_reading: bool) -> &'static str {
         match self {
-            Self::Sysfs => "The GPU clock is read from sysfs once a second.",
+            Self::Sysfs => "The GPU clock is read once a second.",
             Self::Ftrace if has_reading => {
-                "The GPU clock comes from ftrace's `gpu_frequency` event, so it lags by a second or two."
+                "The GPU clock comes from the kernel's trace events, so it lags by a second or two."
             }
             Self::Ftrace => {
-                "This handset has not exposed its GPU clock: sysfs is closed, and ftrace has reported no change."
+                "This device has not exposed its GPU clock: it keeps the value from adb, and has reported no change in it."
             }
             Self::NeedsPerfetto => {
-                "This handset doesn't expose its GPU clock in sysfs. ftrace may have it, once the Perfetto service is on."
+                "This device doesn't expose its GPU clock directly. Perfetto may get it, once that service is on."
             }
             Self::Busy => {
-                "This handset doesn't expose its GPU clock in sysfs, and ftrace is left alone while Streamline captures."
+                "This device doesn't expose its GPU clock directly, and Perfetto is left alone while Streamline captures."
             }
-            Self::Hidden => "This handset doesn't expose its GPU clock.",
+            Self::Hidden => "This device doesn't expose its GPU clock.",
         }
     }
 }

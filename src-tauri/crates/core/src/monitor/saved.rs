@@ -14,7 +14,7 @@ use crate::{
 };
 
 const VERSION: u32 = 1;
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 16] = [
     "second",
     "frames",
     "fps",
@@ -28,6 +28,9 @@ const COLUMNS: [&str; 13] = [
     "handset",
     "format",
     "serial",
+    "setup",
+    "build",
+    "mode",
 ];
 const START: &str = "start";
 const GAP: &str = "gap";
@@ -82,6 +85,9 @@ impl Run {
                 as_text(&self.handset),
                 VERSION.to_string(),
                 as_text(&self.serial),
+                as_text(&self.setup),
+                as_text(&self.build),
+                as_text(&self.mode),
             ];
             writer.write_record(numbers.map(plain).iter().chain(&words))?;
         }
@@ -142,6 +148,9 @@ fn parse(text: &str) -> Result<Run, String> {
         package: words("package"),
         handset: words("handset"),
         serial: words("serial"),
+        setup: words("setup"),
+        build: words("build"),
+        mode: words("mode"),
         samples: seconds.map(or_gap).collect(),
     })
 }
@@ -288,7 +297,7 @@ mod tests {
     }
 
     #[test]
-    fn version_1_reads_and_is_written_back_with_the_serial_added() {
+    fn version_1_reads_and_is_written_back_with_the_later_columns_added() {
         let run = parse(VERSION_1).unwrap();
         let expected = Sample {
             second: 3,
@@ -309,14 +318,17 @@ mod tests {
         assert!(run.samples[2].is_start && run.samples[1].fps.is_none());
         let run = Run {
             serial: "A1".into(),
+            setup: "=on".into(),
+            build: "1.4 (42)".into(),
+            mode: "2".into(),
             ..run
         };
         let csv = String::from_utf8(run.to_csv().unwrap()).unwrap();
         assert_eq!(
             csv,
             VERSION_1
-                .replace(",format\n", ",format,serial\n")
-                .replace(",1\n", ",1,A1\n")
+                .replace(",format\n", ",format,serial,setup,build,mode\n")
+                .replace(",1\n", ",1,A1,'=on,1.4 (42),2\n")
         );
         assert_eq!(parse(&csv), Ok(run));
     }

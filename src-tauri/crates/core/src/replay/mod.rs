@@ -123,10 +123,10 @@ impl Replay {
         Error::new(
             ErrorKind::Refused,
             format!(
-                "This is a read-only replay of {}, and that needs the handset itself.",
+                "This is a read-only replay of {}, and that needs the device itself.",
                 self.mark().file
             ),
-            "Leave the replay and connect the handset, or ask whoever has it to do this and send a new bundle.",
+            "Leave the replay and connect the device, or ask whoever has it to do this and send a new bundle.",
         )
     }
 }
@@ -134,7 +134,7 @@ impl Replay {
 impl ReplayMark {
     pub fn sentence(&self) -> String {
         format!(
-            "These {}handsets were recorded in {} on {}. No real one is read or changed.",
+            "These {}devices were recorded in {} on {}. No real one is read or changed.",
             if self.demo { "simulated " } else { "" },
             self.file,
             self.at.strftime("%Y-%m-%d at %H:%M UTC")
@@ -152,7 +152,7 @@ impl Fault {
                 "Read report.html inside it, or ask for a new bundle from an up-to-date NX Ready."
             }
             Self::Newer(_) => "Update NX Ready, or read report.html inside the bundle.",
-            Self::TooLarge => "Ask for a bundle of just one handset, named with -s.",
+            Self::TooLarge => "Ask for a bundle of just one device, named with -s.",
             Self::Damaged(_) => "Download it again, or ask for a new bundle.",
         }
     }

@@ -20,7 +20,7 @@ pub fn render(sheet: &Sheet) -> String {
     if sheet.handsets.len() > 1 {
         let rows = sheet.handsets.iter();
         let rows = rows.map(|it| [escape(&it.title), badge(&it.mark), sentence(&it.reason)]);
-        blocks.push(table(["Handset", "Verdict", "First reason"], rows));
+        blocks.push(table(["Device", "Verdict", "First reason"], rows));
     }
     for handset in &sheet.handsets {
         blocks.push(format!(

@@ -9,6 +9,7 @@ mod html;
 pub mod json;
 mod junit;
 mod markdown;
+mod restored;
 mod sheet;
 mod spans;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub(crate) use self::sheet::Sheet;
 pub use self::{
     digest::{Digest, Picture, Table},
     findings::Findings,
+    restored::Restored,
 };
 use crate::{
     Call, Error, ErrorKind, Remedy, Result,

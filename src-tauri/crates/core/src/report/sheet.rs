@@ -6,14 +6,14 @@ use jiff::Timestamp;
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
-use super::{Digest, Findings, Report, this_second};
+use super::{Digest, Findings, Report, Restored, this_second};
 use crate::{
-    Error,
+    Error, Remedy,
     android::Evidence,
     checks::{Check, CheckId, Status, Verdict},
     journal::{Change, Stamp, describe},
     text::{harmless, list},
-    workflow::HandsetReport,
+    workflow::{ChangesReport, HandsetReport},
 };
 
 type Facts = Vec<(&'static str, String)>;
@@ -84,7 +84,7 @@ impl Sheet {
             ),
             None if report.demo => (
                 "NX Ready demo report",
-                Some(("Demo", "these handsets are simulated.".into())),
+                Some(("Demo", "these devices are simulated.".into())),
             ),
             None => ("NX Ready report", None),
         };
@@ -159,6 +159,45 @@ impl Sheet {
             about: writer.facts(about),
             host: Vec::new(),
             handsets: vec![subject],
+        }
+    }
+
+    pub fn of_restore(restored: &Restored) -> Self {
+        let (writer, at) = (
+            Writer {
+                censor: &str::to_owned,
+            },
+            this_second(),
+        );
+        let handsets: Vec<_> = restored
+            .handsets
+            .iter()
+            .map(|it| writer.restored(it))
+            .collect();
+        let done = handsets
+            .iter()
+            .filter(|it| it.checks[0].status == Status::Pass)
+            .count();
+        Self {
+            title: "NX Ready restore report",
+            summary: format!("{done} of {} restored", handsets.len()),
+            notice: restored
+                .is_demo
+                .then(|| ("Demo", "these devices are simulated.".into())),
+            at,
+            about: writer.facts([
+                ("Restored", Some(time(at))),
+                (
+                    "By",
+                    Some(format!("NX Ready {}", env!("CARGO_PKG_VERSION"))),
+                ),
+            ]),
+            host: restored
+                .error
+                .iter()
+                .map(|error| writer.check(&CheckId::Connection.from_error(error)))
+                .collect(),
+            handsets,
         }
     }
 
@@ -270,6 +309,59 @@ impl Writer<'_> {
         }
     }
 
+    fn restored(&self, report: &ChangesReport) -> HandsetSheet {
+        let line =
+            |id, title, (status, finding, remedy): (Status, String, Option<Remedy>)| CheckLine {
+                id,
+                title,
+                status,
+                mark: Mark::new(status, status),
+                finding: self.text(&finding),
+                remedy: remedy.map(|remedy| self.text(&remedy)),
+                evidence: String::new(),
+            };
+        let leftovers = report.leftovers_found().map(|(finding, remedy)| {
+            line(
+                "leftovers",
+                "Leftovers",
+                (Status::Warn, finding, Some(remedy)),
+            )
+        });
+        let checks: Vec<_> = [line("restore", "Restore", report.how_restored())]
+            .into_iter()
+            .chain(leftovers)
+            .collect();
+        let worst = checks
+            .iter()
+            .max_by_key(|it| it.status)
+            .unwrap_or(&checks[0]);
+        HandsetSheet {
+            title: self.text(&report.model.as_ref().map_or(report.id.clone(), |model| {
+                format!("{model} ({})", report.id)
+            })),
+            mark: Mark::new(
+                worst.status,
+                if checks[0].status == Status::Pass {
+                    "Restored"
+                } else {
+                    "Not restored"
+                },
+            ),
+            reason: worst.finding.clone(),
+            facts: Vec::new(),
+            troubles: report.notes.iter().map(|note| self.text(note)).collect(),
+            failure: None,
+            changes: report
+                .changes
+                .iter()
+                .map(|change| self.change(change))
+                .collect(),
+            app_checks: Vec::new(),
+            digest: Digest::default(),
+            checks,
+        }
+    }
+
     fn check(&self, check: &Check) -> CheckLine {
         let lines = check.evidence.iter().flat_map(as_typed);
         let lines = lines.map(|line| self.text(&line.replace('\t', "  ")));
@@ -329,10 +421,10 @@ fn summary(handsets: &[HandsetReport]) -> String {
         (count > 0).then(|| format!("{count} {}", json_name(verdict)))
     });
     match handsets {
-        [] => "No handset".to_owned(),
+        [] => "No device".to_owned(),
         [only] => only.verdict.to_string(),
         _ => format!(
-            "{} handsets: {}",
+            "{} devices: {}",
             handsets.len(),
             list(&counted.collect::<Vec<_>>())
         ),

@@ -1,6 +1,7 @@
 //! A team's requirements: what today's test needs of a handset, and which handsets to expect.
 
 mod parse;
+mod setup;
 
 use std::{io, path::Path};
 
@@ -16,6 +17,8 @@ use crate::{
     text,
 };
 
+pub use setup::Setup;
+
 /// Room for a roster of over ten thousand handsets.
 const MAX_BYTES: usize = 1 << 20;
 
@@ -29,6 +32,9 @@ pub struct Requirements {
     pub min_ddk: Option<Ddk>,
     pub min_version_code: Option<u64>,
     pub handsets: Vec<RosterEntry>,
+    /// Their paths and notes are no business of a report.
+    #[serde(skip)]
+    pub setups: Vec<Setup>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
@@ -36,6 +42,21 @@ pub struct RosterEntry {
     /// adb's serial, or the handset's own serial number.
     pub serial: String,
     pub name: Option<String>,
+}
+
+impl RosterEntry {
+    /// As a team's file has it.
+    pub fn to_toml(&self) -> String {
+        let name = self
+            .name
+            .as_ref()
+            .map(|name| format!("name = {}\n", setup::quoted(name)));
+        format!(
+            "[[handsets]]\nserial = {}\n{}",
+            setup::quoted(&self.serial),
+            name.unwrap_or_default()
+        )
+    }
 }
 
 impl Requirements {
@@ -53,7 +74,50 @@ impl Requirements {
                 "Name your team's requirements file, such as team.toml.",
             )
         })?;
-        parse::requirements(&text::decode(&bytes), &path.display().to_string())
+        let mut team = parse::requirements(&text::decode(&bytes), &path.display().to_string())?;
+        let folder = std::path::absolute(path)
+            .unwrap_or(path.into())
+            .with_file_name("");
+        for apk in team.setups.iter_mut().flat_map(|setup| &mut setup.apk) {
+            *apk = folder.join(&apk);
+        }
+        Ok(team)
+    }
+
+    /// The serial that `name` stands for on the roster, or else `name` itself.
+    pub fn serial_for(&self, name: &str) -> Result<String> {
+        let is_serial = self
+            .handsets
+            .iter()
+            .any(|entry| entry.serial.eq_ignore_ascii_case(name));
+        let is_it = |entry: &&RosterEntry| {
+            !is_serial
+                && entry
+                    .name
+                    .as_ref()
+                    .is_some_and(|own| own.to_lowercase() == name.trim().to_lowercase())
+        };
+        match &self
+            .handsets
+            .iter()
+            .filter(is_it)
+            .map(|entry| &entry.serial)
+            .collect::<Vec<_>>()[..]
+        {
+            [] => Ok(name.into()),
+            [serial] => Ok(serial.to_string()),
+            serials => Err(Error::bad_input(
+                format!(
+                    "The roster calls several devices {name:?}: {}.",
+                    text::list(serials)
+                ),
+                "Name one by its serial.",
+            )),
+        }
+    }
+
+    pub fn lists(&self, serial: &str) -> bool {
+        self.roster_entry(Sighting::new(serial, None)).is_some()
     }
 
     pub(crate) fn roster_entry(&self, handset: Sighting) -> Option<&RosterEntry> {

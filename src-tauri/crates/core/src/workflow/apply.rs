@@ -49,6 +49,11 @@ impl Engine {
             .err();
         attempt.evidence = device.take_evidence();
         let refused = attempt.refused.zip(attempt.error.as_ref());
+        if attempt.refused == Some(CheckId::Permissions)
+            || attempt.overcome.contains(&CheckId::Permissions)
+        {
+            self.note_settings_test(identity, attempt.refused != Some(CheckId::Permissions));
+        }
         self.update_refusals(identity, &attempt.overcome, refused, &attempt.evidence);
         attempt
     }
@@ -96,7 +101,7 @@ impl Engine {
                 || attempt.undone.iter().any(|change| change.outcome.is_open())
             {
                 attempt.warnings.push(remedy![
-                    "Some of this run's changes could not be undone. Restore the handset",
+                    "Some of this run's changes could not be undone. Restore the device",
                     Action::Restore,
                     "."
                 ]);
@@ -136,7 +141,7 @@ pub(super) fn someone_elses(view: &JournalView) -> Option<Error> {
     Some(Error::new(
         ErrorKind::Busy,
         format!(
-            "{} on {} has a change open on this handset, so it was left alone.",
+            "{} on {} has a change open on this device, so it was left alone.",
             author.user, author.computer
         ),
         remedy![

@@ -9,7 +9,7 @@ use serde::Serialize;
 use specta::Type;
 use tokio::time::{Instant, sleep};
 
-use super::{Engine, Handset};
+use super::{Engine, Handset, Leftover};
 use crate::{
     Error, ErrorKind, Exit, Result,
     android::{Evidence, debuggable, packages, processes},
@@ -27,6 +27,8 @@ pub struct ChangesReport {
     /// Newest first.
     pub changes: Vec<Change>,
     pub damage: Vec<Damage>,
+    /// Profiling settings that are on, and not ours.
+    pub leftovers: Vec<Leftover>,
     /// A restore of all handsets left this one alone, as someone else prepared it.
     pub skipped: bool,
     /// Warnings, and where files were set aside.
@@ -257,7 +259,7 @@ impl Engine {
                 return Err(Error::new(
                     ErrorKind::Refused,
                     "gatord did not stop.",
-                    "Close Streamline and restart the handset, then restore.",
+                    "Close Streamline and restart the device, then restore.",
                 ));
             }
             sleep(Duration::from_millis(200)).await;

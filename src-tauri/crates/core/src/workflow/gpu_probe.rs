@@ -56,7 +56,7 @@ impl Engine {
             (Err(error), Vkjson::Send) if error.kind.is_out_of_reach() => self.leave_mark(handset),
             (Err(error), Vkjson::Skip) if !error.kind.is_out_of_reach() => {
                 error.message +=
-                    " vkjson was not tried, as the handset seems to have restarted the last time.";
+                    " vkjson was not tried, as the device seems to have restarted the last time.";
                 error.remedy = "To try vkjson once more, read the GPU again in the wizard, or add --retry-vkjson.".into();
             }
             _ => {}

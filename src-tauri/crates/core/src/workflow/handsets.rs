@@ -21,7 +21,9 @@ use crate::{
     checks::{Request, connection},
     host::HostSystem,
     journal::{self, Applied},
-    remedy, text,
+    remedy,
+    requirements::Requirements,
+    text,
 };
 
 /// How long a wireless row waits to learn whether a USB row is the same phone.
@@ -128,6 +130,14 @@ impl Handset {
         self.device.sighting(self.known_identity())
     }
 
+    /// It is asked for its own serial number only if adb's is not listed.
+    pub async fn is_on_roster(&self, team: &Requirements) -> bool {
+        if team.roster_entry(self.sighting()).is_none() {
+            self.identity().await.ok();
+        }
+        team.roster_entry(self.sighting()).is_some()
+    }
+
     /// What the team's roster calls it.
     pub(crate) fn roster_name(&self, request: &Request) -> Option<String> {
         request.team()?.roster_entry(self.sighting())?.name.clone()
@@ -222,17 +232,13 @@ impl Engine {
                 };
                 Err(Error::new(
                     ErrorKind::NoHandset,
-                    format!("No handset {id:?} is connected."),
+                    format!("No device {id:?} is connected."),
                     remedy,
                 ))
             }
             (several, _) => Err(Error::new(
                 ErrorKind::SeveralHandsets,
-                format!(
-                    "{} handsets are connected: {}.",
-                    several.len(),
-                    ids(several)
-                ),
+                format!("{} devices are connected: {}.", several.len(), ids(several)),
                 "Choose one with -s.",
             )),
         }
@@ -279,7 +285,7 @@ impl Engine {
             }
             if Instant::now() >= deadline {
                 let message = format!(
-                    "Handset {} is no longer connected, so its changes stay open.",
+                    "Device {} is no longer connected, so its changes stay open.",
                     earlier.id
                 );
                 return Err(Error::new(

@@ -7,8 +7,8 @@ use super::{Engine, Handset, Watch, known_builds::Install};
 use crate::{
     Action, Error, ErrorKind, Result,
     android::{
-        packages,
-        ranges::{self, Ranges},
+        Device, packages,
+        ranges::{self, Ranges, RemoteFile},
         run_as::{self, RunAs},
         users,
     },
@@ -193,15 +193,7 @@ impl Engine {
         }
         let device = handset.device()?;
         let read = async {
-            let mut ranges = Ranges::new(device);
-            let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
-            let files: Vec<_> = install
-                .paths
-                .iter()
-                .zip(&install.sizes)
-                .map(|(path, size)| (name(path), ranges.file(path, *size)))
-                .collect();
-            let mut apks = ranges.serve(|| Apks::open(files)).await?;
+            let (mut ranges, mut apks) = open(device, &install).await?;
             on_survey(apks.survey());
             let watch = watch.clone();
             Ok(ranges
@@ -232,6 +224,15 @@ impl Engine {
         Ok(build)
     }
 
+    /// See [`Build::digest`].
+    pub(super) async fn installed_digest(&self, handset: &Handset, app: &Target) -> Result<u32> {
+        let install = self.install_of(handset, app).await?;
+        match self.known_build(&install) {
+            Some(build) => Ok(build.digest),
+            None => Ok(open(handset.device()?, &install).await?.1.survey().digest),
+        }
+    }
+
     async fn install_of(&self, handset: &Handset, app: &Target) -> Result<Install> {
         let (device, package) = (handset.device()?, app.package.clone());
         let user = users::chosen_or_current(device, app.user).await?;
@@ -257,4 +258,17 @@ impl Engine {
             paths,
         })
     }
+}
+
+async fn open(device: &Device, install: &Install) -> Result<(Ranges, Apks<RemoteFile>)> {
+    let mut ranges = Ranges::new(device);
+    let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
+    let files: Vec<_> = install
+        .paths
+        .iter()
+        .zip(&install.sizes)
+        .map(|(path, size)| (name(path), ranges.file(path, *size)))
+        .collect();
+    let apks = Box::pin(ranges.serve(|| Apks::open(files))).await?;
+    Ok((ranges, apks))
 }

@@ -183,13 +183,13 @@ impl Engine {
             .map(drop)
             .map_err(|failure| {
                 let message = format!(
-                    "The handset would not uninstall {package} ({}).",
+                    "The device would not uninstall {package} ({}).",
                     failure.code
                 );
                 Error::new(
                     ErrorKind::Refused,
                     message,
-                    "Uninstall it under Apps in the handset's Settings.",
+                    "Uninstall it under Apps in the device's Settings.",
                 )
             })
     }
@@ -290,7 +290,7 @@ async fn foreseen_failure(handset: &Handset, build: &Build) -> Result<Option<Fai
     {
         return failure(
             "OLDER_SDK",
-            format!("it needs API level {needed}, and the handset has {own}"),
+            format!("it needs API level {needed}, and the device has {own}"),
         );
     }
     let own = properties::get(handset.device()?, "ro.product.cpu.abilist")
@@ -305,7 +305,7 @@ async fn foreseen_failure(handset: &Handset, build: &Build) -> Result<Option<Fai
         return failure(
             "NO_MATCHING_ABIS",
             format!(
-                "it has {}, and the handset runs {own}",
+                "it has {}, and the device runs {own}",
                 text::list(&build.abis)
             ),
         );
@@ -362,6 +362,6 @@ fn data_notes(report: &InstallReport, local: &LocalBuild, build: Option<&Build>)
             "The app may not find {odd}: Android's OBB files are named like main.1{ending}."
         ))
     } else {
-        (needs_obbs && report.obbs.is_empty()).then(|| "This Unreal build keeps its data in an OBB file, and none came with it. Unless the handset has that file already, install the whole folder that Unreal made.".into())
+        (needs_obbs && report.obbs.is_empty()).then(|| "This Unreal build keeps its data in an OBB file, and none came with it. Unless the device has that file already, install the whole folder that Unreal made.".into())
     }
 }

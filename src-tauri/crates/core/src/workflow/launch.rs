@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 use super::{Engine, Handset};
 use crate::{
     Action, Error, ErrorKind, Exit, Remedy, Result,
-    android::{Component, Evidence, PackageName, activities, launch, processes, users},
+    android::{Component, Evidence, PackageName, activities, arguments, launch, processes, users},
     checks::{Case, Check, CheckId, Status, Target, activity::ACTIVITIES, app::ACCESS, common},
     remedy,
 };
@@ -27,6 +27,8 @@ pub struct LaunchReport {
     pub pid: Option<u32>,
     pub finding: String,
     pub remedy: Option<Remedy>,
+    /// An argument that the app will not have got as it was meant.
+    pub warning: Option<String>,
     pub crash_log: Option<String>,
     pub evidence: Vec<Evidence>,
 }
@@ -62,7 +64,16 @@ impl Engine {
         Box::pin(self.note_record_before_launch(handset, target))
             .await
             .ok();
-        launch::start(device, &activity, target.user, arguments).await?;
+        let caution = arguments::caution(arguments);
+        launch::start(device, &activity, target.user, arguments)
+            .await
+            .map_err(|error| match (error.kind, &caution) {
+                (ErrorKind::BadInput, Some(caution)) => Error {
+                    remedy: caution.into(),
+                    ..error
+                },
+                _ => error,
+            })?;
 
         let deadline = Instant::now() + WATCH;
         let mut pid = processes::of_app_in(device, package, &process).await?;
@@ -77,7 +88,7 @@ impl Engine {
             (Some(log), _) => (
                 format!("{package} crashed within seconds of starting."),
                 Some(match mentions_a_gpu_layer(log) {
-                    true => remedy!["Its crash log mentions a layer, which may be one that another GPU tool left behind. Set leftover layers aside", Action::ClearLayers, ", then launch it again."],
+                    true => remedy!["Its crash log mentions a layer, which may be one that another GPU tool left behind. Switch leftover layers off", Action::ClearLayers, ", then launch it again."],
                     false => "Its crash log names the cause. Mend that, and install the new build.".into(),
                 }),
             ),
@@ -93,6 +104,7 @@ impl Engine {
             pid: pid.filter(|_| remedy.is_none()),
             finding,
             remedy,
+            warning: caution,
             crash_log,
             evidence: device.take_evidence(),
         })

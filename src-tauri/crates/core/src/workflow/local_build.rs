@@ -286,7 +286,7 @@ impl From<BadBuild> for Error {
                     "Android cannot install a bundle. Make one APK of it with `bundletool build-apks --mode=universal`, and use the .apks file that this gives."
                 }
                 Fault::WrongKind(FileKind::SplitApkSet) => {
-                    "Only bundletool can choose a handset's splits: run `bundletool install-apks`, or make the set again with `--mode=universal`."
+                    "Only bundletool can choose a device's splits: run `bundletool install-apks`, or make the set again with `--mode=universal`."
                 }
                 Fault::WrongKind(FileKind::GameData) => "Choose the APK that goes with it.",
                 Fault::WrongKind(FileKind::NotZip | FileKind::OtherZip | FileKind::Empty) => {

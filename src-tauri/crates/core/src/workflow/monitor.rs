@@ -8,7 +8,8 @@ use super::{Engine, Handset};
 use crate::{
     Action, Error, ErrorKind, Result,
     android::{
-        PackageName,
+        PackageName, packages,
+        properties::{self, STATISTICS_MODE},
         run_as::{self, RunAs},
         users,
     },
@@ -17,21 +18,33 @@ use crate::{
     remedy,
 };
 
-impl Handset {
-    pub(crate) fn empty_run(&self, package: &PackageName) -> Run {
-        let own = self
-            .known_identity()
-            .map(|identity| identity.serial.clone());
-        Run {
-            package: package.to_string(),
-            handset: self.model().unwrap_or_default(),
-            serial: own.unwrap_or_default(),
-            samples: Vec::new(),
-        }
-    }
-}
-
 impl Engine {
+    /// A run with no seconds yet, that says what it is of. What can't be read stays blank.
+    pub(crate) async fn empty_run(&self, handset: &Handset, package: &PackageName) -> Result<Run> {
+        let device = handset.device()?;
+        // The identity has the model's real name. adb's turns all but ASCII letters into `_`.
+        let (identity, version, mode) = tokio::join!(
+            handset.identity(),
+            packages::version(device, package),
+            properties::get(device, STATISTICS_MODE)
+        );
+        let build = version.map(|it| {
+            it.installed_at.iter().fold(it.version, |version, at| {
+                format!("{version}, installed {at}")
+            })
+        });
+        Ok(Run {
+            package: package.to_string(),
+            handset: handset.model().unwrap_or_default(),
+            serial: identity.map(|it| it.serial.clone()).unwrap_or_default(),
+            build: build.unwrap_or_default(),
+            mode: mode
+                .map(|mode| if mode.is_empty() { "0".into() } else { mode })
+                .unwrap_or_default(),
+            ..Run::default()
+        })
+    }
+
     /// See [`monitor::watch`]. The app need not be debuggable.
     pub async fn monitor(
         &self,
@@ -43,8 +56,10 @@ impl Engine {
     ) -> Result<Measured> {
         self.refuse_in_replay()?;
         let device = handset.device()?;
-        // The identity has the model's real name. adb's turns all but ASCII letters into `_`.
-        let (user, _) = tokio::join!(users::chosen_or_current(device, *user), handset.identity());
+        let (user, run) = tokio::join!(
+            users::chosen_or_current(device, *user),
+            self.empty_run(handset, package)
+        );
         // The monitor waits for an app to appear, so a misspelt name would wait for nothing.
         if run_as::try_once(device, package, user?).await == Ok(RunAs::NotInstalled) {
             return Err(Error::new(
@@ -59,14 +74,6 @@ impl Engine {
                 ],
             ));
         }
-        monitor::watch(
-            device,
-            package,
-            handset.empty_run(package),
-            length,
-            stop,
-            report,
-        )
-        .await
+        monitor::watch(device, package, run?, length, stop, report).await
     }
 }

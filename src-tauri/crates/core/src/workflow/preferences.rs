@@ -1,6 +1,10 @@
 //! What makes the second visit one click: `preferences.json` in the data folder.
 
-use std::{collections::BTreeSet, fs, io, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs, io,
+    path::PathBuf,
+};
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -10,6 +14,7 @@ use crate::{
     android::PackageName,
     host::{self, DataFolder},
     mali::{Goal, Mode},
+    requirements::Setup,
     text,
 };
 
@@ -21,6 +26,11 @@ const MAX_BYTES: usize = 1 << 20;
 pub struct Preferences {
     pub handset: Option<RememberedHandset>,
     pub goal: Goal,
+    /// This user's own, and those of the team's that they have changed.
+    pub setups: Vec<Setup>,
+    /// The name of the one in use. The app, the APK, the arguments, the note and the mode are its.
+    pub setup: Option<String>,
+    pub apk: Option<PathBuf>,
     pub package: Option<PackageName>,
     pub activity: Option<String>,
     pub user: Option<u32>,
@@ -32,6 +42,8 @@ pub struct Preferences {
     pub workload_runs: bool,
     /// The serial numbers of those handsets.
     pub workload_runs_on: BTreeSet<String>,
+    /// The same, for each app that is not the chosen one.
+    pub other_workloads_run_on: BTreeMap<String, BTreeSet<String>>,
     /// The mode that preparing sets.
     pub mode: Mode,
     pub keep_awake: bool,
@@ -96,7 +108,52 @@ impl Preferences {
             self.workload_runs_on
                 .extend(handset.map(|it| it.serial.unwrap_or(it.adb_serial)));
         }
+        // A file from before there were setups has one app, which becomes the first.
+        if self.setup.is_none() && self.setups.is_empty() {
+            self.setup = self.package.as_ref().map(ToString::to_string);
+            self.setups.extend(self.current_setup());
+        }
         self
+    }
+
+    pub fn current_setup(&self) -> Option<Setup> {
+        Some(Setup {
+            name: self.setup.clone()?,
+            package: self.package.clone()?,
+            activity: self.activity.clone(),
+            apk: self.apk.clone(),
+            arguments: self.arguments.clone(),
+            note: self.note.clone(),
+            mode: Some(self.mode),
+        })
+    }
+
+    /// Makes it the one in use.
+    pub fn take_up(&mut self, setup: Option<Setup>) {
+        let package = setup.as_ref().map(|setup| setup.package.clone());
+        if package != self.package {
+            let seen_on = std::mem::take(&mut self.workload_runs_on);
+            self.other_workloads_run_on.extend(
+                self.package
+                    .as_ref()
+                    .filter(|_| !seen_on.is_empty())
+                    .map(|it| (it.to_string(), seen_on)),
+            );
+            self.workload_runs_on = package
+                .as_ref()
+                .and_then(|it| self.other_workloads_run_on.remove(it.as_str()))
+                .unwrap_or_default();
+            (self.workload_runs, self.package) = (!self.workload_runs_on.is_empty(), package);
+        }
+        self.mode = setup.as_ref().and_then(|it| it.mode).unwrap_or(self.mode);
+        let parts = setup.map(|it| (Some(it.name), it.activity, it.apk, it.arguments, it.note));
+        (
+            self.setup,
+            self.activity,
+            self.apk,
+            self.arguments,
+            self.note,
+        ) = parts.unwrap_or_default();
     }
 
     pub fn save(&self, data: &DataFolder) -> Result<()> {

@@ -203,10 +203,10 @@ fn overlap(plan: &Plan, journal: &JournalView) -> Option<Remedy> {
         borrowed.filter(|_| plan.term == Term::UntilRestored),
     ) {
         (Some(names), _) => Some(format!(
-            "Another run is using this handset, and needs another value of {names}. Its capture may be affected."
+            "Another run is using this device, and needs another value of {names}. Its capture may be affected."
         ).into()),
         (None, Some(names)) => Some(format!(
-            "Another run is using this handset, and will set back {names} when it ends. Prepare the handset again then."
+            "Another run is using this device, and will restore {names} when it ends. Prepare the device again then."
         ).into()),
         (None, None) => None,
     }
@@ -219,7 +219,7 @@ fn came_undone(report: &HandsetReport) -> Option<Error> {
         .filter(|_| report.verdict == Verdict::Preparable)?;
     Some(Error::new(
         ErrorKind::Refused,
-        format!("The handset did not stay prepared. {}", check.finding),
+        format!("The device did not stay prepared. {}", check.finding),
         "Make sure that nobody else is changing or restoring it, then prepare it again.",
     ))
 }

@@ -20,6 +20,7 @@ use crate::{
 pub struct Records {
     journal: Result<JournalView>,
     refusals: BTreeMap<CheckId, Check>,
+    has_passed_settings_test: bool,
 }
 
 impl Records {
@@ -31,7 +32,8 @@ impl Records {
     }
 
     pub fn store(self, facts: &mut Facts) -> Result<JournalView> {
-        facts.failed_fixes = self.refusals;
+        (facts.failed_fixes, facts.has_passed_settings_test) =
+            (self.refusals, self.has_passed_settings_test);
         let mut changes = self.journal.iter().flat_map(|journal| &journal.changes);
         let mode = changes.find(|it| it.name == STATISTICS_MODE && it.outcome == Outcome::Open);
         facts.mode_set_at = mode.and_then(|it| Some(it.by.as_ref()?.at));
@@ -106,6 +108,9 @@ impl Engine {
         Records {
             journal,
             refusals: refusals.unwrap_or_default(),
+            has_passed_settings_test: handset
+                .known_identity()
+                .is_some_and(|it| self.has_passed_settings_test(it)),
         }
     }
 

@@ -55,7 +55,7 @@ impl Engine {
         let to_check = |(id, refusal): (CheckId, Refusal)| {
             let remedy = remedy![
                 refusal.remedy,
-                " To try again, prepare the handset",
+                " To try again, prepare the device",
                 Action::Prepare,
                 "."
             ];

@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use super::{Engine, Handset};
 use crate::{
     Result,
-    android::{Device, gpu_clock, packages, processes, root, thermal, users},
+    android::{Device, battery, gpu_clock, packages, processes, root, thermal, users},
     checks::{CheckId, Request, Target, Topic, screen},
 };
 
@@ -30,6 +30,7 @@ impl Engine {
             gpu_clock::find_node(device),
             processes::of_gatord(device),
             root::read(device),
+            battery::level(device),
             thermal::read(device),
             users::list(device),
         );

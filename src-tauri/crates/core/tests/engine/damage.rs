@@ -125,7 +125,7 @@ async fn with_no_other_copy_only_forgetting_clears_the_way() {
     assert_eq!(phone.file(JOURNAL).unwrap(), spoilt);
 
     let report = bob.forget(&bob.only().await, None).await;
-    assert!(report.exit().code() == 0 && report.notes[0].contains("set aside"));
+    assert!(report.exit().code() == 0 && report.notes[0].contains("moved"));
     assert_eq!(phone.prop(MODE), "2");
     bob.set_mode("1").await.unwrap();
 }

@@ -167,7 +167,9 @@ async fn a_session_that_fails_or_is_cancelled_is_abandoned() {
         let cancel = CancellationToken::new();
         let stop = cancel.clone();
         let watch = Watch::new(cancel, move |_| {
-            is_cancelled.then(|| stop.cancel()).unwrap_or(())
+            if is_cancelled {
+                stop.cancel();
+            }
         });
         let fault = if is_cancelled {
             Behaviour::Hang

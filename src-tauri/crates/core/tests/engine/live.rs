@@ -80,7 +80,7 @@ async fn the_whole_journey() {
     seconds(1).await;
     assert!(chosen(&live).workload.needs_restart);
 
-    live.prepare_and_relaunch(&id(&live), Default::default())
+    live.run_setup(&id(&live), Default::default())
         .await
         .unwrap();
     seconds(20).await;
@@ -425,6 +425,13 @@ async fn an_app_that_crashed_is_not_ready_to_capture() {
         .unwrap();
     press(&live, Action::Prepare).await.unwrap();
     seconds(5).await;
+    assert_eq!(
+        status(&live, Step::Capture),
+        StepStatus::Waiting,
+        "step 5 is still to do"
+    );
+    live.choose(Choice::WorkloadRuns(true)).unwrap();
+    seconds(1).await;
     assert_eq!(status(&live, Step::Capture), StepStatus::Pass);
     live.launch(&id(&live)).await.unwrap();
     seconds(1).await;

@@ -78,6 +78,36 @@ async fn xiaomis_switch_is_on_off_or_unknown() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_sim_card_is_mentioned_only_once_the_switch_is_known_to_be_off() {
+    for (value, is_mentioned) in [("0", true), ("", false)] {
+        let check = permissions(phone("Redmi", &[(MIUI, "V130"), (SECURITY_SWITCH, value)])).await;
+        assert_eq!(check.remedy.unwrap().contains("SIM"), is_mentioned);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_passed_test_is_remembered_until_the_system_is_updated() {
+    let (phone, ada) = world(phone("Redmi", &[(MIUI, "V130")]));
+    let status = async || {
+        check_of(
+            &ada.check_only(&Request::default()).await,
+            CheckId::Permissions,
+        )
+        .status
+    };
+    assert_eq!(status().await, Status::Warn);
+    ada.prepare_only(Wishes {
+        test_settings: true,
+        ..nx()
+    })
+    .await;
+    ada.restore_only().await;
+    assert_eq!(status().await, Status::Pass);
+    phone.edit(|state| state.set_prop("ro.build.display.id", "NEWER"));
+    assert_eq!(status().await, Status::Warn);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_refusal_never_asks_for_a_switch_that_is_on() {
     for (value, is_asked_for) in [("0", true), ("1", false)] {
         let mut state = phone("Redmi", &[(SECURITY_SWITCH, value)]);

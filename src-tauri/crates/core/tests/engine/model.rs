@@ -63,7 +63,7 @@ impl Modelled {
                 return handset;
             }
         }
-        panic!("the handset is not listed");
+        panic!("the device is not listed");
     }
 
     async fn write(&mut self, computer: &Computer, writer: usize, wishes: Wishes) {
@@ -269,7 +269,7 @@ async fn history(seed: u64) {
         let mut tell = |what: &str| {
             story
                 .0
-                .push(format!("computer {who}, handset {which}: {what}"))
+                .push(format!("computer {who}, device {which}: {what}"))
         };
         match event {
             0..=3 => {

@@ -85,7 +85,7 @@ async fn a_plain_prepare_is_told_that_what_it_finds_will_not_last() {
     let (_phone, ada) = nx_world();
     ada.prepare_only(wrapped(Counters)).await;
     let warnings = ada.prepare_only(nx()).await.report.warnings;
-    assert!(warnings[0].contains("will set back"), "{warnings:?}");
+    assert!(warnings[0].contains("will restore"), "{warnings:?}");
 }
 
 #[tokio::test(start_paused = true)]

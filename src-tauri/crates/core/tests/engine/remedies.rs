@@ -83,7 +83,7 @@ fn connecting() {
             &adb::no_adb("tcp:127.0.0.1:5037", system),
         );
         page.error(
-            &format!("no handset, {system:?}"),
+            &format!("no device, {system:?}"),
             &connection::no_handset(system),
         );
         for program in [AdbProgram::OffPath("tools/adb".into()), AdbProgram::Missing] {
@@ -253,7 +253,7 @@ async fn changing_and_restoring() {
         ("settings refused", |state| {
             state.quirks.settings_guard = Some(SettingsGuard::Oppo)
         }),
-        ("handset full", |state| {
+        ("device full", |state| {
             state.files.write_error = Some(nxready_sim::FileError::Full)
         }),
         ("capturing", |state| {

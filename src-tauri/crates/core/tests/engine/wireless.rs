@@ -60,7 +60,7 @@ async fn without_discovery_pairing_works_and_explains_the_other_port() {
             .await
             .unwrap_err()
             .remedy
-            .contains("Pair with the handset first")
+            .contains("Pair with the device first")
     );
     let report = ada.wireless().pair(PAIR, "123456").await.unwrap();
     assert!(

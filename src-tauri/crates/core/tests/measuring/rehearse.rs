@@ -223,7 +223,7 @@ async fn each_broken_link_is_named() {
             |state| state.screen = Screen::Locked,
             NoEvents,
             RehearsalStage::Events,
-            "Unlock the handset",
+            "Unlock the device",
         ),
     ];
     for (change, outcome, stage, words) in cases {

@@ -149,6 +149,7 @@ impl State {
         };
         let codename = model.to_lowercase().replace(' ', "_");
         for (name, value) in [
+            ("ro.build.display.id", "DEMO.260301.001"),
             ("ro.build.type", "user"),
             ("ro.debuggable", "0"),
             ("ro.product.brand", brand),

@@ -1,12 +1,16 @@
-//! `stat` and `dd`, as far as they read installed APKs.
+//! `stat` and `dd`, as far as they read an installed app's files.
 
 use super::options::Options;
 use crate::{FileError, Handset, Reply};
 
 /// Only `stat -c %s FILE...`.
 pub fn stat(handset: &Handset, args: &[&str]) -> Reply {
-    let size = |path: &&str| match handset.apk(path) {
-        Some(apk) => Reply::line(apk.len().to_string()),
+    let size = |path: &&str| match handset
+        .apk(path)
+        .map(|apk| apk.len())
+        .or_else(|| Some(handset.file(path)?.len()))
+    {
+        Some(size) => Reply::line(size.to_string()),
         None => Reply::error(1, format!("stat: '{path}': {}", FileError::NotFound)),
     };
     Options::parse(args, &["-c"])

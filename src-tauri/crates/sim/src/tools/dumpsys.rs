@@ -24,6 +24,9 @@ fn dump(state: &State, operands: &[&str]) -> Reply {
         ["thermalservice"] if state.android >= 10 => frames::thermal(state),
         ["activity", "activities"] => activities(state),
         ["package", args @ ..] => package_dump::run(state, args),
+        ["battery"] => Reply::line(
+            "Current Battery Service state:\n  USB powered: true\n  present: true\n  level: 83\n  scale: 100",
+        ),
         ["power"] => power(state),
         ["window"] | ["window", "policy"] => window_policy(state),
         other => Reply::error(0, format!("Can't find service: {}", other.join(" "))),

@@ -41,7 +41,15 @@ fn a_garbled_apk_is_refused_or_read_the_same() {
                 Ok(build) if listed_names.iter().any(|name| name.contains(&offset)) => {
                     assert_eq!(build.libraries.len(), 1, "{offset}");
                 }
-                Ok(build) => assert_eq!(build, truth, "{offset}"),
+                // The digest also covers entries that are never opened.
+                Ok(build) => assert_eq!(
+                    crate::build::Build {
+                        digest: truth.digest,
+                        ..build
+                    },
+                    truth,
+                    "{offset}"
+                ),
             }
         }
     }

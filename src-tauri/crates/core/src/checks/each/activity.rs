@@ -37,7 +37,7 @@ findings! { Activity:
     FOR_TV = Warn("for-tv", "The app's launcher is for TVs only.") => ["Name that activity in Streamline, which may not find it by itself."];
     NO_SUCH = Fail("no-such", "The app has no activity of that name.") => ["Take the name from the app's AndroidManifest.xml."];
     NO_LAUNCHER = Fail("no-launcher", "The app has no launcher activity, or is disabled.")
-        => ["Name an exported activity to start", Action::ChooseActivity, ", or enable the app in the handset's Settings."];
+        => ["Name an exported activity to start", Action::ChooseActivity, ", or enable the app in the device's Settings."];
 }
 
 pub(crate) fn chosen(facts: &Facts) -> Option<Component> {

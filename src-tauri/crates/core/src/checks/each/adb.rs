@@ -16,7 +16,7 @@ const DOWNLOAD: &str = "https://developer.android.com/tools/releases/platform-to
 
 findings! { Adb:
     OK = Pass("ok", "adb is working.");
-    SIMULATED = Pass("simulated", "Simulated or recorded handsets need no adb.");
+    SIMULATED = Pass("simulated", "Simulated or recorded devices need no adb.");
     OFF_PATH = Warn("off-path", "adb works, but is not on PATH, where Streamline looks for it.")
         => ["Open Streamline from the wizard, or add adb's folder to PATH."];
     NO_PROGRAM = Warn("no-program", "A server answers, but the adb program, which Streamline needs, was not found.")
@@ -70,7 +70,7 @@ pub fn judge(Adb { server, program }: &Adb, system: HostSystem) -> Check {
 
 pub fn no_adb(address: &str, system: HostSystem) -> Error {
     let message = format!(
-        "adb, the tool that talks to Android handsets, was not found, and no server answers at {address}."
+        "adb, the tool that talks to Android devices, was not found, and no server answers at {address}."
     );
     Error::new(ErrorKind::NoServer, message, install_adb(system))
 }

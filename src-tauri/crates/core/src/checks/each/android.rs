@@ -8,14 +8,14 @@ pub(super) static CHECK: Definition =
 
 findings! { Android:
     OK = Pass("ok", "Android is new enough for the goal.");
-    NO_VERSION = Unknown("no-version", "The handset does not say which version of Android it runs.") => ["Look under About phone in its Settings."];
+    NO_VERSION = Unknown("no-version", "The device does not say which version of Android it runs.") => ["Look under About phone in its Settings."];
     UNSUPPORTED = Unknown("unsupported", "Android is older than Arm supports, and may or may not work.") => ["Try a capture."];
-    TOO_OLD = Fail("too-old", "Android is too old for the goal.") => ["Install the handset's system updates, or use another handset."];
+    TOO_OLD = Fail("too-old", "Android is too old for the goal.") => ["Install the device's system updates, or use another device."];
 }
 
 fn judge(Case { facts, request, .. }: Case) -> Option<Check> {
     let least = format!("Android {} or later.", min_android(request.goal));
-    let update = format!("the handset's system updates, or use one with {least}");
+    let update = format!("the device's system updates, or use one with {least}");
     Some(
         CheckId::Android.judge(facts.identity.as_ref()?, |identity| {
             let Some(major) = identity.android() else {

@@ -37,22 +37,22 @@ findings! { App:
     SYSTEM = Fail("system", "The app runs as part of the system.")
         => ["Build it as an ordinary app, without the system's sharedUserId, or choose another app."];
     OTHER_USER = Fail("other-user", "The app is installed only for another Android user.") => ["Choose that user, or install the app for this one."];
-    NO_SUCH_USER = Fail("no-such-user", "The handset has no such Android user.")
+    NO_SUCH_USER = Fail("no-such-user", "The device has no such Android user.")
         => ["Leave the user out, or take its number from `adb shell pm list users`."];
     CLOSED_USER = Fail("closed-user", "The Android user is closed to adb, as a managed work profile can be.")
-        => ["Install the app for the handset's owner, and choose that user", Action::ChooseUser { user: users::OWNER }, "."];
+        => ["Install the app for the device's owner, and choose that user", Action::ChooseUser { user: users::OWNER }, "."];
     SECURE_FOLDER = Fail("secure-folder", "The app may be only in Secure Folder, which adb cannot enter.")
-        => ["Unlock the handset if it has just restarted. Otherwise install the app outside Secure Folder", Action::Install, "."];
-    NO_DATA = Fail("no-data", "The Android user has not unlocked the handset since it started, or does not have the app.")
-        => ["Unlock the handset, and turn its work profile on if the app is there. Otherwise install the app again", Action::Install, "."];
+        => ["Unlock the device if it has just restarted. Otherwise install the app outside Secure Folder", Action::Install, "."];
+    NO_DATA = Fail("no-data", "The Android user has not unlocked the device since it started, or does not have the app.")
+        => ["Unlock the device, and turn its work profile on if the app is there. Otherwise install the app again", Action::Install, "."];
     DAMAGED = Fail("damaged", "The app's installation is damaged.")
-        => ["Restart the handset. If that doesn't help, uninstall the app, which deletes its data, and install it again."];
-    DAMAGED_STORAGE = Fail("damaged-storage", "The handset's data folders have the wrong owner.")
-        => ["Restart the handset, which often cures this. If it doesn't, use another handset."];
-    RUN_AS_OFF = Fail("run-as-off", "This handset's system has run-as switched off, so Streamline cannot attach to any app.")
-        => ["Use another handset, or install the maker's standard system on this one."];
-    RUN_AS_BROKEN = Fail("run-as-broken", "This handset's system cannot run tools inside an app.")
-        => ["Restart it and install its system updates. If that does not help, use another handset."];
+        => ["Restart the device. If that doesn't help, uninstall the app, which deletes its data, and install it again."];
+    DAMAGED_STORAGE = Fail("damaged-storage", "The device's data folders have the wrong owner.")
+        => ["Restart the device, which often cures this. If it doesn't, use another device."];
+    RUN_AS_OFF = Fail("run-as-off", "This device's system has run-as switched off, so Streamline cannot attach to any app.")
+        => ["Use another device, or install the maker's standard system on this one."];
+    RUN_AS_BROKEN = Fail("run-as-broken", "This device's system cannot run tools inside an app.")
+        => ["Restart it and install its system updates. If that does not help, use another device."];
 }
 
 fn judge(Case { facts, request, .. }: Case) -> Option<Check> {
@@ -90,16 +90,16 @@ fn judge(Case { facts, request, .. }: Case) -> Option<Check> {
                 quoted(text)
             )),
             RunAs::DamagedStorage(text) => DAMAGED_STORAGE.saying(format!(
-                "The handset is at fault, not the app: {}.",
+                "The device is at fault, not the app: {}.",
                 quoted(text)
             )),
             RunAs::Disabled => RUN_AS_OFF.found(),
             RunAs::BadUser(text) => NO_SUCH_USER.saying(format!(
-                "There is no user {user} on the handset: {}.",
+                "There is no user {user} on the device: {}.",
                 quoted(text)
             )),
             RunAs::BrokenSystem(text) => RUN_AS_BROKEN.saying(format!(
-                "This handset's system cannot run tools inside an app, as Streamline must: {}.",
+                "This device's system cannot run tools inside an app, as Streamline must: {}.",
                 quoted(text)
             )),
         }),
@@ -115,6 +115,6 @@ fn no_data(package: &str, user: u32, installed_for: &[User], has_secure_folder: 
             .saying(format!("{package} is installed for {}, but not for user {user}.", list(&named.collect::<Vec<_>>())))
             .advising(remedy!["Choose that user", Action::ChooseUser { user: other.id }, ", or install the app for this one", Action::Install, "."]),
         None if has_secure_folder => SECURE_FOLDER.saying(format!("{package} has no data for user {user}. It may be only in Secure Folder, which adb cannot enter.")),
-        None => NO_DATA.saying(format!("{package} has no data for user {user}: that user has not unlocked the handset since it started, or does not have the app.")),
+        None => NO_DATA.saying(format!("{package} has no data for user {user}: that user has not unlocked the device since it started, or does not have the app.")),
     }
 }

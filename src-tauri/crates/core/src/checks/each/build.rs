@@ -51,7 +51,7 @@ fn judge(build: &Build) -> Check {
             .advising(for_engine(build, [
                 "In Project Settings, under Packaging, untick For Distribution, and package the game again.",
                 "In Build Profiles, tick Development Build, and build again.",
-                "Make a build type from your release one, with isDebuggable = true and the CMake argument -DCMAKE_BUILD_TYPE=RelWithDebInfo.",
+                "Make a build type from your release one, with `isDebuggable = true` and the CMake argument `-DCMAKE_BUILD_TYPE=RelWithDebInfo`.",
             ])),
         _ if !build.abis.is_empty() && !build.abis.iter().any(|abi| abi == ARM64) => NO_ARM64
             .saying(format!("{package} has native code for {} only, and Arm's timeline layer needs arm64.", list(&build.abis)))

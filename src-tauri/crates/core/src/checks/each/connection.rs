@@ -23,31 +23,31 @@ pub(super) static CHECK: Definition = Definition::new(
 );
 
 findings! { Connection:
-    OK = Pass("ok", "The handset is connected and trusts this computer.");
-    pub NONE = Todo("none", "No handset is connected.") => ["Turn on USB debugging in its Developer options, and plug it in."];
-    pub SEVERAL = Todo("several", "Several handsets are connected.") => ["Choose the one to work with."];
-    pub AWAY = Todo("away", "The chosen handset is not connected.") => ["Plug it in again, or choose another handset."];
-    pub ABSENT = Unknown("absent", "This handset is on the team's roster, but it is not connected.")
+    OK = Pass("ok", "The device is connected and trusts this computer.");
+    pub NONE = Todo("none", "No device is connected.") => ["Turn on USB debugging in its Developer options, and plug it in."];
+    pub SEVERAL = Todo("several", "Several devices are connected.") => ["Choose the one to work with."];
+    pub AWAY = Todo("away", "The chosen device is not connected.") => ["Plug it in again, or choose another device."];
+    pub ABSENT = Unknown("absent", "This device is on the team's roster, but it is not connected.")
         => ["Connect it and switch it on, or take it off the roster."];
-    pub LEFT = Unknown("left", "This handset is not connected, and still has changes open.")
+    pub LEFT = Unknown("left", "This device is not connected, and still has changes open.")
         => ["Connect it and restore it", Action::Restore, "."];
     SETTING_UP = Unknown("setting-up", "adb is still setting up the connection.")
-        => ["Wait a few seconds, and look at the handset for a prompt. If nothing changes, reconnect it."];
-    ODD_STATE = Unknown("odd-state", "adb gives a state that says nothing of whether the handset can be used.")
+        => ["Wait a few seconds, and look at the device for a prompt. If nothing changes, reconnect it."];
+    ODD_STATE = Unknown("odd-state", "adb gives a state that says nothing of whether the device can be used.")
         => ["Make sure that it has started Android, then reconnect it."];
-    UNAUTHORIZED = Fail("unauthorized", "The handset does not trust this computer yet.")
+    UNAUTHORIZED = Fail("unauthorized", "The device does not trust this computer yet.")
         => ["Unlock it and accept \"Allow USB debugging?\", ticking \"Always allow\". If there is no prompt, tap \"Revoke USB debugging authorisations\" in Developer options and reconnect it."];
-    OFFLINE = Fail("offline", "The handset is offline: adb sees it, but it does not answer.")
+    OFFLINE = Fail("offline", "The device is offline: adb sees it, but it does not answer.")
         => ["Replug it, or connect again over Wi-Fi. Then turn USB debugging off and on."];
-    NO_PERMISSIONS = Fail("no-permissions", "This computer does not let your user open the handset's USB connection.")
-        => ["On Linux, install Android's udev rules and join the plugdev group. Elsewhere, quit other programs that use the handset."];
-    NOT_IN_ANDROID = Fail("not-in-android", "The handset is in its bootloader, not in Android.")
+    NO_PERMISSIONS = Fail("no-permissions", "This computer does not let your user open the device's USB connection.")
+        => ["On Linux, install Android's udev rules and join the plugdev group. Elsewhere, quit other programs that use the device."];
+    NOT_IN_ANDROID = Fail("not-in-android", "The device is in its bootloader, not in Android.")
         => ["Restart it into Android: choose Start or \"Reboot system now\" on its screen, or hold its power button."];
-    UPDATING = Fail("updating", "The handset is waiting for a system update, or installing one.")
+    UPDATING = Fail("updating", "The device is waiting for a system update, or installing one.")
         => ["Let any update finish, then restart it into Android."];
-    NOT_A_HANDSET = Fail("not-a-handset", "What answers here is another computer's adb, not a handset.")
-        => ["Disconnect it (`adb disconnect`). To use the handsets on another computer, give its address as the adb server (ADB_SERVER_SOCKET)."];
-    DETACHED = Fail("detached", "The handset is detached from this adb server, perhaps so that another can use it.")
+    NOT_A_HANDSET = Fail("not-a-handset", "What answers here is another computer's adb, not a device.")
+        => ["Disconnect it (`adb disconnect`). To use the devices on another computer, give its address as the adb server (ADB_SERVER_SOCKET)."];
+    DETACHED = Fail("detached", "The device is detached from this adb server, perhaps so that another can use it.")
         => ["Attach it again with `adb attach`, or replug it."];
 }
 
@@ -74,7 +74,7 @@ pub fn judge(row: &DeviceRow, identity: Option<&Reading<Identity>>, system: Host
     };
     let ok = || {
         OK.saying(format!(
-            "The handset is connected over {route} and trusts this computer."
+            "The device is connected over {route} and trusts this computer."
         ))
     };
     of_state(row, system)
@@ -105,12 +105,12 @@ fn of_state(row: &DeviceRow, system: HostSystem) -> Option<Check> {
         DeviceState::Authorizing | DeviceState::Connecting => SETTING_UP.found(),
         DeviceState::NoPermissions { reason } => NO_PERMISSIONS.found().advising(permission_remedy(reason.as_deref().unwrap_or_default(), system)),
         DeviceState::Bootloader => NOT_IN_ANDROID.found(),
-        DeviceState::Recovery | DeviceState::Rescue => NOT_IN_ANDROID.saying(format!("The handset is in {} mode, not in Android.", row.state)),
+        DeviceState::Recovery | DeviceState::Rescue => NOT_IN_ANDROID.saying(format!("The device is in {} mode, not in Android.", row.state)),
         DeviceState::Sideload => UPDATING.found(),
         DeviceState::Host => NOT_A_HANDSET.found(),
         DeviceState::Detached => DETACHED.found(),
         DeviceState::Other(word) => ODD_STATE.saying(format!(
-            "adb gives the handset's state as \"{word}\", which says nothing of whether it can be used."
+            "adb gives the device's state as \"{word}\", which says nothing of whether it can be used."
         )),
     })
 }
@@ -125,7 +125,7 @@ pub fn no_handset(system: HostSystem) -> Error {
         ErrorKind::NoHandset,
         NONE.sentence,
         format!(
-            "On the handset, tap Build number in Settings seven times, turn on USB debugging in \
+            "On the device, tap Build number in Settings seven times, turn on USB debugging in \
              Developer options, and plug it in. If it doesn't appear, unlock it, try a cable that \
              carries data, and {on_this_system}."
         ),
@@ -149,16 +149,16 @@ fn offline_remedy(row: &DeviceRow, system: HostSystem) -> &'static str {
 fn permission_remedy(reason: &str, system: HostSystem) -> &'static str {
     match system {
         HostSystem::Linux if reason.contains("is not in the plugdev group") => {
-            "Join the plugdev group (`sudo usermod -aG plugdev $USER`), log out and in again, and replug the handset."
+            "Join the plugdev group (`sudo usermod -aG plugdev $USER`), log out and in again, and replug the device."
         }
         HostSystem::Linux => {
-            "Install Android's udev rules (on Debian and Ubuntu, `sudo apt install android-sdk-platform-tools-common`), then replug the handset. If that isn't enough, set its USB mode to File transfer."
+            "Install Android's udev rules (on Debian and Ubuntu, `sudo apt install android-sdk-platform-tools-common`), then replug the device. If that isn't enough, set its USB mode to File transfer."
         }
         HostSystem::Macos => {
-            "Quit other programs that use the handset, such as Android File Transfer, allow the accessory in Privacy & Security, and replug it."
+            "Quit other programs that use the device, such as Android File Transfer, allow the accessory in Privacy & Security, and replug it."
         }
         HostSystem::Windows => {
-            "Quit other programs that use the handset, reinstall its USB driver in Device Manager, and replug it."
+            "Quit other programs that use the device, reinstall its USB driver in Device Manager, and replug it."
         }
     }
 }

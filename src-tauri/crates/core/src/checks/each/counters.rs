@@ -18,7 +18,7 @@ findings! { Counters:
     pub NONE = Fail("none", "No counter of the GPU was recorded.")
         => ["In Streamline, open Select counters, apply this GPU's template, save, and capture again."];
     pub NO_GPU = Fail("no-gpu", "gatord could not open the GPU, or did not know it.")
-        => ["Use the latest Streamline, on a handset with a Mali GPU and Arm's driver", Action::Check, "."];
+        => ["Use the latest Streamline, on a device with a Mali GPU and Arm's driver", Action::Check, "."];
 }
 
 fn judge(summary: &Summary) -> Check {

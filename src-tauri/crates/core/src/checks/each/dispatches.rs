@@ -14,7 +14,7 @@ findings! { Dispatches:
     NO_LAYER = Warn("no-layer", "The GPU Timeline layer recorded nothing, so Dispatch Graph Workloads will be empty.")
         => ["Set GPU Timeline layer driver to Auto, close the app, and let Streamline launch it. The layer needs Vulkan."];
     UNLABELLED = Warn("unlabelled", "The driver's events cannot be tied to the layer's frames and graphs.")
-        => ["That takes driver r51 or later: install the handset's system updates."];
+        => ["That takes driver r51 or later: install the device's system updates."];
 }
 
 fn judge(summary: &Summary) -> Check {

@@ -28,18 +28,18 @@ pub(super) static CHECK: Definition = Definition {
 };
 
 const USE_ARMS: &str =
-    "Use a system image with Arm's Mali driver (libmali), from the maker of the handset or board.";
+    "Use a system image with Arm's Mali driver (libmali), from the maker of the device or board.";
 
 findings! { Driver:
     OK = Pass("ok", "The driver is new enough for the goal.");
     NOT_MALI = Skip("not-mali", "Only a Mali GPU has a Mali driver.");
     DOUBTFUL = Warn("doubtful", "The driver meets the minimum, but one of Arm's sources asks for more.")
-        => ["Go ahead. If the capture comes out empty, install the handset's system updates, which is how a newer driver arrives."];
+        => ["Go ahead. If the capture comes out empty, install the device's system updates, which is how a newer driver arrives."];
     NO_VERSION = Unknown("no-version", "The driver's version is not known.")
-        => ["Open chrome://gpu in Chrome on the handset, and paste its GL_VERSION line into Explain", Action::Explain,
-            ". You can still prepare the handset and try a capture."];
+        => ["Open chrome://gpu in Chrome on the device, and paste its GL_VERSION line into Explain", Action::Explain,
+            ". You can still prepare the device and try a capture."];
     UNCERTAIN = Unknown("uncertain", "The driver is a g-series or a third party's, so Arm's minimums don't settle it.") => [try_it()];
-    TOO_OLD = Fail("too-old", "The driver is too old for the goal.") => ["Install the handset's system updates, or change the goal."];
+    TOO_OLD = Fail("too-old", "The driver is too old for the goal.") => ["Install the device's system updates, or change the goal."];
     NOT_ARMS = Fail("not-arms", "The driver is Mesa, or a third party's that is too old.") => [USE_ARMS];
 }
 
@@ -74,7 +74,7 @@ fn provenance(source: GpuSource, graphics: &Graphics) -> &'static str {
         GpuSource::Vkjson => "",
         GpuSource::SurfaceFlinger => " SurfaceFlinger named the driver, as vkjson did not.",
         GpuSource::DriverVersion => {
-            " The version is worked out from Vulkan's driverVersion number, as the handset gives no version text."
+            " The version is worked out from Vulkan's driverVersion number, as the device gives no version text."
         }
     }
 }
@@ -85,7 +85,7 @@ fn how_to_get_a_driver(graphics: &Graphics, android: Option<u32>, goal: Goal) ->
     }
     let how = match (graphics.driver, requirements(goal).ddk) {
         (Some(Driver::Arm(_)), Some(least)) => format!(
-            "The driver comes with the system software: install the handset's system updates, or \
+            "The driver comes with the system software: install the device's system updates, or \
              ask its maker for a build with {least} or later."
         ),
         _ => USE_ARMS.into(),

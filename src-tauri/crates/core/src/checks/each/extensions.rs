@@ -17,7 +17,7 @@ findings! { Extensions:
     pub ENABLED = Pass("enabled", "This build has switched VK_ARM_data_graph on in the real driver.");
     NOT_REPORTED = Skip("not-reported", "This Android doesn't list the extensions that an app switches on.");
     pub NOT_SEEN = Warn("not-seen", "Android has no record that the app switched VK_ARM_data_graph on.")
-        => ["Launch the app", Action::Launch, ", and reach its ML workload."];
+        => ["Launch the app", Action::Launch, ", and reach the part that uses ML."];
     EARLIER = Warn("earlier", "Android's record of VK_ARM_data_graph is older than this launch, and may be another build's.")
         => ["For a fresh answer, clear the record and launch again", Action::ClearRecordAndLaunch, ". That drops every app's GPU usage statistics, for good."];
 }
@@ -34,14 +34,14 @@ fn judge(Inspected { build, handset }: Inspected) -> Option<Check> {
         match (record.is_enabled, record.origin) {
             (true, Origin::ThisBuild) => ENABLED.found().advising(on_is_not_running(build)),
             (true, Origin::Unknown) => ENABLED
-                .saying("The app has switched VK_ARM_data_graph on in the real driver since the handset started. Android doesn't say which build did.")
+                .saying("The app has switched VK_ARM_data_graph on in the real driver since the device started. Android doesn't say which build did.")
                 .advising(on_is_not_running(build)),
             (true, Origin::Earlier) => EARLIER.found(),
             _ if !is_listed => NOT_REPORTED.found(),
             _ if app.loaded.is_none() => NOT_SEEN.found(),
             _ => NOT_SEEN
                 .saying("The app is running, but Android has no record that it switched VK_ARM_data_graph on.")
-                .advising("Reach the ML workload. If this stays, see that the app draws with Vulkan, and asks the driver rather than an emulation layer. Android's record can miss an app, so only a capture is sure."),
+                .advising("Reach the part of the app that uses ML. If this stays, see that the app draws with Vulkan, and asks the driver rather than an emulation layer. Android's record can miss an app, so only a capture is sure."),
         }
     }))
 }

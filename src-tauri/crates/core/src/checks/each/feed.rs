@@ -18,9 +18,9 @@ pub(super) static CHECK: Definition = Definition {
 
 findings! { Feed:
     FEEDING = Pass("feeding", "The driver is feeding the trace.");
-    UNTOLD = Skip("untold", "This handset's Perfetto doesn't say who feeds a trace.");
+    UNTOLD = Skip("untold", "This device's Perfetto doesn't say who feeds a trace.");
     NO_TRACE = Warn("no-trace", "gatord is recording no Mali Timeline.")
-        => ["Select it in Streamline. If it is not on offer, start Perfetto", Action::StartPerfetto, ", and choose the handset in Streamline again."];
+        => ["Select it in Streamline. If it is not on offer, start Perfetto", Action::StartPerfetto, ", and choose the device in Streamline again."];
     SILENT = Warn("silent", "The driver is not feeding the trace.")
         => ["Give the app a moment to start drawing. If this stays, close the app, and let Streamline launch it."];
 }

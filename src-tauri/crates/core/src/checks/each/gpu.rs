@@ -26,9 +26,9 @@ pub(super) static CHECK: Definition = Definition {
 findings! { Gpu:
     OK = Pass("ok", "The GPU can do what the goal asks.");
     UNCERTAIN = Unknown("uncertain", "The GPU's name does not settle whether it can.") => [try_it()];
-    NOT_MALI = Fail("not-mali", "The GPU is not an Arm Mali.") => ["Use a handset with a Mali or Immortalis GPU."];
-    NO_NX = Fail("no-nx", "The GPU has no neural accelerator.") => ["Use a handset with a Mali NX GPU, or change the goal."];
-    TOO_OLD = Fail("too-old", "The GPU is too old for the goal.") => ["Use a handset with a newer Mali GPU, or change the goal."];
+    NOT_MALI = Fail("not-mali", "The GPU is not an Arm Mali.") => ["Use a device with a Mali or Immortalis GPU."];
+    NO_NX = Fail("no-nx", "The GPU has no neural accelerator.") => ["Use a device with a Mali NX GPU, or change the goal."];
+    TOO_OLD = Fail("too-old", "The GPU is too old for the goal.") => ["Use a device with a newer Mali GPU, or change the goal."];
 }
 
 pub(crate) fn judge(reading: &Reading<GpuReport>, android: Option<u32>, goal: Goal) -> Check {
@@ -43,7 +43,7 @@ pub(crate) fn judge(reading: &Reading<GpuReport>, android: Option<u32>, goal: Go
             (_, _, true) => (NOT_MALI, "a Mali or Immortalis GPU"),
             (_, _, false) => (TOO_OLD, "a newer Mali GPU"),
         };
-        let other = format!("For {}, use a handset with {better}. ", goal.title());
+        let other = format!("For {}, use a device with {better}. ", goal.title());
         found
             .saying(finding)
             .advising(remedy![other, alternatives(graphics, android, goal)])

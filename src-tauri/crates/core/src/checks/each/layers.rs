@@ -27,7 +27,7 @@ pub(crate) static LEFTOVERS: Probe<Vec<Leftover>> = Probe {
 findings! { Layers:
     NONE = Pass("none", "No GPU layers are left switched on.");
     LEFT_ON = Warn("left-on", "Some tool has left GPU layer settings switched on.")
-        => ["Unless a capture is running or you want these layers, set them aside", Action::ClearLayers,
+        => ["Unless a capture is running or you want these layers, switch them off", Action::ClearLayers,
             ": they can slow the app or clash with Streamline's own. Restore brings them back."];
 }
 

@@ -17,9 +17,9 @@ findings! { Nx:
     pub NOT_SELECTED = Fail("not-selected", "The capture cannot show the NX: none of its counters was selected.")
         => ["In Streamline, open Select counters, apply this GPU's template, save, and capture again", Action::WatchCapture, "."];
     pub NOT_OFFERED = Fail("not-offered", "The capture cannot show the NX: gatord offered none of its counters.")
-        => ["Use Streamline 9.9 or later, on a handset whose GPU has an NX", Action::Check, "."];
+        => ["Use Streamline 9.9 or later, on a device whose GPU has an NX", Action::Check, "."];
     pub NO_GPU = Fail("no-gpu", "The capture cannot show the NX: gatord could not open the GPU, or did not know it.")
-        => ["Use Streamline 9.9 or later, on a handset with a Mali GPU and Arm's driver", Action::Check, "."];
+        => ["Use Streamline 9.9 or later, on a device with a Mali GPU and Arm's driver", Action::Check, "."];
     NO_SAMPLES = Unknown("no-samples", "The NX's counters were selected, but the GPU was never sampled.")
         => ["Look at gatord's messages, keep the screen on, and capture for longer."];
 }

@@ -51,7 +51,7 @@ fn judge(build: &Build) -> Option<Check> {
         _ if !slow.is_empty() => NO.saying(format!("Native code looks unoptimised, so its timings would mislead: {}.", first_few(&slow))).advising(for_engine(build, [
             "Build those libraries in their Release configuration, and package the game as Test or Development.",
             "In Player settings, set C++ Compiler Configuration to Release. Build any plug-ins with optimisation too.",
-            "Gradle builds a debuggable variant at -O0. Give its build type the CMake argument -DCMAKE_BUILD_TYPE=RelWithDebInfo, or ndk-build's APP_OPTIM=release.",
+            "Gradle builds a debuggable variant at -O0. Give its build type the CMake argument `-DCMAKE_BUILD_TYPE=RelWithDebInfo`, or ndk-build's `APP_OPTIM=release`.",
         ])),
         _ if unread.is_some() => unread.map(|odd| UNTOLD.saying(format!("{} {}, so it could not be judged.", odd.file.name(), odd.reason)))?,
         (Some(GameEngine::Unreal(_)), Some("Development")) => {

@@ -26,9 +26,9 @@ static PAGE_BYTES: Probe<Option<u32>> = Probe {
 
 findings! { Pages:
     FIT = Pass("fit", "The build suits pages of 16 KB.");
-    SMALL = Pass("small", "The build does not suit pages of 16 KB, but this handset's are smaller.");
+    SMALL = Pass("small", "The build does not suit pages of 16 KB, but this device's are smaller.");
     UNTOLD = Skip("untold", "This needs every library to be readable.");
-    MISALIGNED = Warn("misaligned", "The build does not suit pages of 16 KB, so a handset that has them runs it in a compatibility mode.")
+    MISALIGNED = Warn("misaligned", "The build does not suit pages of 16 KB, so a device that has them runs it in a compatibility mode.")
         => ["Build with NDK r28 and Android Gradle Plugin 8.5.1 or later, or with a release of the engine that supports 16 KB pages."];
 }
 

@@ -34,8 +34,7 @@ static IS_REMOVED: Probe<bool> = Probe {
     read: |device, _| Box::pin(traced::is_removed(device)),
 };
 
-const DO_WITHOUT: &str =
-    "use another handset, or capture hardware counters, which work without it.";
+const DO_WITHOUT: &str = "use another device, or capture hardware counters, which work without it.";
 
 findings! { Perfetto:
     RUNNING = Pass("running", "The Perfetto service is running.");
@@ -46,7 +45,7 @@ findings! { Perfetto:
         => ["Trying to start it settles that", Action::StartPerfetto, ". If it doesn't start, ", DO_WITHOUT];
     /// Writing 1 again might start it, but "on and stopped" could then never be restored.
     DEAD = Fail("dead", "The Perfetto service is switched on but is not running: it has crashed, or the maker left it out.")
-        => ["Restart the handset. If the service still doesn't run, ", DO_WITHOUT];
+        => ["Restart the device. If the service still doesn't run, ", DO_WITHOUT];
 }
 
 fn judge(Case { facts, .. }: Case) -> Option<Check> {
@@ -58,9 +57,9 @@ fn judge(Case { facts, .. }: Case) -> Option<Check> {
             (Service::Stopped, _) if is_removed.known() == Some(&true) => {
                 return REMOVED.found().with_evidence(&is_removed.evidence);
             }
-            (_, "2") => " The handset is set to relay traces to another machine.",
+            (_, "2") => " The device is set to relay traces to another machine.",
             _ if facts.identity().and_then(Vendor::of) == Some(Vendor::Vivo) => {
-                " vivo ships some handsets that way."
+                " vivo ships some devices that way."
             }
             _ => "",
         };

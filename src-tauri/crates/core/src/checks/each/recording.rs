@@ -35,8 +35,8 @@ pub(crate) static GATORD: Probe<(Gatord, Option<Vec<String>>)> = Probe {
 
 findings! { Recording:
     ON = Pass("on", "Streamline is recording.");
-    WAITING = Pass("waiting", "Streamline's daemon is on the handset, and waits for the capture to start.");
-    NONE = Skip("none", "Streamline is not recording on this handset.");
+    WAITING = Pass("waiting", "Streamline's daemon is on the device, and waits for the capture to start.");
+    NONE = Skip("none", "Streamline is not recording on this device.");
     OTHER_APP = Warn("other-app", "Streamline is recording another app.")
         => ["Stop the capture, and choose this app in Streamline's Start view."];
     STALE = Warn("stale", "Parts of an earlier capture are still running, and may be in the way of the next.")

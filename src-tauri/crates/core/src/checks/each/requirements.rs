@@ -35,10 +35,10 @@ static VERSION_CODE: Probe<Option<u64>> = Probe {
 };
 
 const ID: CheckId = CheckId::Requirements;
-const UPDATE: &str = "Install the handset's system updates, or use another handset.";
+const UPDATE: &str = "Install the device's system updates, or use another device.";
 
 findings! { Requirements:
-    MET = Pass("met", "The handset meets the team's minimums.");
+    MET = Pass("met", "The device meets the team's minimums.");
     BAD_FILE = Fail("bad-file", "The requirements file can no longer be read.") => ["Mend the file, or stop using it."];
     UNCERTAIN = Unknown("uncertain", "A version is not known, or cannot be compared with the team's minimum.")
         => ["Follow the advice of the Android, driver or app check."];
@@ -89,9 +89,9 @@ fn android(identity: &Reading<Identity>, least: u32) -> Check {
         Some(own) => compare(format!("Android {own}"), own >= least, least, OLD_ANDROID),
         None => UNCERTAIN
             .saying(format!(
-                "The team requires Android {least}, and the handset doesn't give its version."
+                "The team requires Android {least}, and the device doesn't give its version."
             ))
-            .advising("Look it up in the handset's Settings, under About phone."),
+            .advising("Look it up in the device's Settings, under About phone."),
     })
 }
 
@@ -100,12 +100,12 @@ fn ddk(gpu: &Reading<GpuReport>, least: Ddk) -> Check {
         Some(own) if own.series == least.series => compare(format!("Driver {own}"), own >= least, least, OLD_DRIVER),
         Some(own) => UNCERTAIN
             .saying(format!("Driver {own} is of another series than the team's {least}, so the two cannot be compared."))
-            .advising("Ask the handset's maker which release it is based on, or use another handset."),
+            .advising("Ask the device's maker which release it is based on, or use another device."),
         None if graphics.is_other_maker() || graphics.driver == Some(Driver::Mesa) => OLD_DRIVER
-            .saying(format!("The team requires Mali driver {least}, and this handset doesn't use Arm's driver."))
-            .advising("Use another handset."),
+            .saying(format!("The team requires Mali driver {least}, and this device doesn't use Arm's driver."))
+            .advising("Use another device."),
         None => UNCERTAIN
-            .saying(format!("The team requires Mali driver {least}, and the handset doesn't give its version."))
+            .saying(format!("The team requires Mali driver {least}, and the device doesn't give its version."))
             .advising("Follow the advice of the driver check."),
     })
 }

@@ -32,14 +32,14 @@ findings! { Screen:
     UNLOCKED = Pass("unlocked", "The screen is on and unlocked.");
     pub OFF = Warn("off", "The screen is off, so the app would draw nothing.") => [unlock()];
     pub LOCKED = Warn("locked", "The screen is locked, so the app would stay behind the lock screen.") => [unlock()];
-    MAYBE_LOCKED = Warn("maybe-locked", "The screen is on, but the handset doesn't say whether it is locked.")
+    MAYBE_LOCKED = Warn("maybe-locked", "The screen is on, but the device doesn't say whether it is locked.")
         => ["Make sure that it is unlocked before you capture."];
     UNTOLD = Warn("untold", "The screen's state could not be read.") => ["Make sure that it is on and unlocked before you capture."];
 }
 
 fn unlock() -> Remedy {
     remedy![
-        "Wake and unlock the handset before you capture. To stop it sleeping meanwhile, keep it awake",
+        "Wake and unlock the device before you capture. To stop it sleeping meanwhile, keep it awake",
         Action::KeepAwake,
         "."
     ]

@@ -25,7 +25,7 @@ findings! { Start:
     FRESH = Pass("fresh", "The app was started with this capture's settings.");
     UNTOLD = Skip("untold", "This needs to know the app, and when it started.");
     MODE_OFF = Warn("mode-off", "NX statistics are off, so the capture will have none.")
-        => ["Stop the capture, prepare the handset", Action::Prepare, ", and start again."];
+        => ["Stop the capture, prepare the device", Action::Prepare, ", and start again."];
     NOT_RUNNING = Warn("not-running", "The app is not running.")
         => ["Give Streamline a moment to launch it. If it doesn't, correct the activity and the arguments in its Start view."];
     pub BEFORE_MODE = Warn("before-mode", "The app started before the statistics mode was set, so it still has the old one.")

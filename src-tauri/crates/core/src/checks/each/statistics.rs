@@ -24,7 +24,7 @@ pub(crate) static MODE: Probe<String> = Probe {
 findings! { Statistics:
     ON = Pass("on", "NX statistics are in mode 2: counters for each unit of the neural accelerator.");
     CYCLES_ONLY = Warn("cycles-only", "NX statistics are in mode 1, which gives only cycles for each section of a graph.")
-        => ["For the accelerator's counters, set mode 2", Action::SetMode { mode: Mode::Counters }, " and restart the app."];
+        => ["For the accelerator's counters, set mode 2", Action::SetMode { mode: Mode::Counters }, " and launch the app again."];
     OFF = Todo("off", "NX statistics are off, as they are after every restart.") => [switch_on()];
     BAD_MODE = Todo("bad-mode", "The statistics mode is none of 0, 1 and 2.") => [switch_on()];
 }
@@ -33,7 +33,7 @@ fn switch_on() -> Remedy {
     remedy![
         "Set mode 2",
         Action::Prepare,
-        ", then restart the app. Restore puts the old value back."
+        ", then launch the app again. Restore brings back the old value."
     ]
 }
 

@@ -20,7 +20,7 @@ const DOWNLOAD: &str =
 
 findings! { Streamline:
     OK = Pass("ok", "Streamline is installed, and new enough.");
-    MISSING = Warn("missing", "Streamline was not found on this computer. You need it to capture, but not to prepare a handset.")
+    MISSING = Warn("missing", "Streamline was not found on this computer. You need it to capture, but not to prepare a device.")
         => ["Install Arm Performance Studio, or set NXREADY_STREAMLINE to its folder."];
     NO_VERSION = Unknown("no-version", "Streamline's version could not be read.") => ["Open it and look at About Streamline."];
     TOO_OLD = Fail("too-old", "Streamline is too old for the goal.") => ["Install a current Arm Performance Studio."];

@@ -24,7 +24,7 @@ findings! { Timeline:
     pub NOT_SELECTED = Fail("not-selected", "The Mali Timeline was not selected.")
         => ["In Streamline, open Select counters, add \"Mali Timeline events: Perfetto\", save, and capture again", Action::WatchCapture, "."];
     pub NOT_OFFERED = Fail("not-offered", "gatord did not offer the Mali Timeline, as Perfetto was not running when it started.")
-        => ["Start Perfetto", Action::StartPerfetto, ", choose the handset in Streamline again, and apply the template."];
+        => ["Start Perfetto", Action::StartPerfetto, ", choose the device in Streamline again, and apply the template."];
     UNRECOGNISED = Unknown("unrecognised", "The capture may have a Mali Timeline that NX Ready cannot read.")
         => ["Look at it in Streamline. If it has events there, report the difference with a support bundle that includes the capture."];
 }
@@ -45,7 +45,7 @@ fn judge(summary: &Summary) -> Check {
         _ if summary.subject.gpu_count == Some(0) => NOT_OFFERED
             .saying("gatord did not offer the Mali Timeline, as it had no GPU.")
             .advising(remedy![
-                "Use the latest Streamline, on a handset with a Mali GPU and Arm's driver",
+                "Use the latest Streamline, on a device with a Mali GPU and Arm's driver",
                 Action::Check,
                 "."
             ]),

@@ -17,13 +17,13 @@ use crate::{
 };
 
 const UNLOCK: &str =
-    "The screen is off or locked, so the app draws nothing. Unlock the handset and rehearse again.";
+    "The screen is off or locked, so the app draws nothing. Unlock the device and rehearse again.";
 const RESTART: &str =
-    "Restart the handset and rehearse again. Hardware counters work without Perfetto.";
+    "Restart the device and rehearse again. Hardware counters work without Perfetto.";
 
 fn restore() -> Remedy {
     remedy![
-        "Restore the handset's settings afterwards",
+        "Restore the device's settings afterwards",
         Action::Restore,
         "."
     ]
@@ -84,8 +84,8 @@ pub fn service_works(events: u64) -> Ending {
 pub fn no_perfetto() -> Ending {
     broken(
         NoPerfetto,
-        "Perfetto is missing: this handset's system was built without it.",
-        "No setting can add it. Install the handset's system updates or use another handset. Hardware counters work without Perfetto.",
+        "Perfetto is missing: this device's system was built without it.",
+        "No setting can add it. Install the device's system updates or use another device. Hardware counters work without Perfetto.",
     )
 }
 
@@ -175,12 +175,12 @@ pub fn recording_failed(failure: Failure) -> Ending {
         Failure::TooOld => broken(
             TraceFailed,
             "This Android's `perfetto` command is too old to record a rehearsal.",
-            "The GPU timeline needs Android 10 or later. Update the system or use another handset.",
+            "The GPU timeline needs Android 10 or later. Update the system or use another device.",
         ),
         Failure::Other(why) => broken(
             TraceFailed,
             format!("`perfetto` recorded no usable trace: {why}."),
-            "Stop any other trace, such as System Tracing in Developer options, and rehearse again. If that fails, restart the handset.",
+            "Stop any other trace, such as System Tracing in Developer options, and rehearse again. If that fails, restart the device.",
         ),
     }
 }
@@ -189,7 +189,7 @@ pub fn bad_trace(fault: BadTrace) -> Ending {
     broken(
         TraceFailed,
         format!("The trace {fault}, so it proves nothing."),
-        "Rehearse again, over USB if this was Wi-Fi. If that fails, try another cable and restart the handset.",
+        "Rehearse again, over USB if this was Wi-Fi. If that fails, try another cable and restart the device.",
     )
 }
 
@@ -234,7 +234,7 @@ pub fn left_open(changes: &[Change]) -> Error {
     let names: Vec<&str> = open.map(|change| change.name.as_str()).collect();
     Error::new(
         ErrorKind::Refused,
-        format!("The rehearsal could not set back {}.", list(&names)),
+        format!("The rehearsal could not restore {}.", list(&names)),
         restore(),
     )
 }

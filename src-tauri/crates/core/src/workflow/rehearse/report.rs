@@ -86,7 +86,7 @@ impl RehearsalStage {
             Self::Service => "Asking the Perfetto service",
             Self::Source => "Restarting the app and waiting for its data source",
             Self::Trace | Self::Events => "Recording a trace",
-            Self::Undo => "Setting back what was changed",
+            Self::Undo => "Restoring what was changed",
         }
     }
 }

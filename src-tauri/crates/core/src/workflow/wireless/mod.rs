@@ -153,17 +153,17 @@ impl Wireless<'_> {
         if was_scanned {
             return Err(Error::new(
                 ErrorKind::Timeout,
-                "A handset scanned the code, but adb did not learn its address.",
-                "Pair with a code instead, and type the address that the handset shows beside it.",
+                "A device scanned the code, but adb did not learn its address.",
+                "Pair with a code instead, and type the address that the device shows beside it.",
             ));
         }
         Err(Error::new(
             ErrorKind::Timeout,
             format!(
-                "No handset announced that it had scanned the code within {} minutes.",
+                "No device announced that it had scanned the code within {} minutes.",
                 SCAN_PATIENCE.as_secs() / 60
             ),
-            "Put the handset on this computer's Wi-Fi and scan from \"Pair device with QR code\", not the camera. Office networks often block the announcement: pair with a code instead.",
+            "Put the device on this computer's Wi-Fi and scan from \"Pair device with QR code\", not the camera. Office networks often block the announcement: pair with a code instead.",
         ))
     }
 
@@ -173,12 +173,12 @@ impl Wireless<'_> {
         let (reply, remedy) = match self.0.client().connect(address).await.map_err(|error| self.0.host().server_error(&error))? {
             ConnectOutcome::Connected(_) => return Ok(WirelessReport { address: address.into(), connected: true, serial: None, finding: format!("Connected to {address}."), remedy: None }),
             ConnectOutcome::AwaitingAuthorization(_) => {
-                let message = format!("The handset at {address} does not trust this computer yet.");
+                let message = format!("The device at {address} does not trust this computer yet.");
                 return Err(Error::new(ErrorKind::Blocked, message, "Unlock it and accept its debugging prompt. adb then finishes connecting by itself."));
             }
-            ConnectOutcome::UnknownHost(reply) => (reply, "Check the spelling, or use the IP address on the handset's Wireless debugging page.".into()),
+            ConnectOutcome::UnknownHost(reply) => (reply, "Check the spelling, or use the IP address on the device's Wireless debugging page.".into()),
             ConnectOutcome::PortClosed(reply) => (reply, format!("Make sure that Wireless debugging is on, and read the port again: it changes. {TWO_PORTS}")),
-            ConnectOutcome::Failed(reply) => (reply, format!("Pair with the handset first, and check that it is on this computer's network. {TWO_PORTS}")),
+            ConnectOutcome::Failed(reply) => (reply, format!("Pair with the device first, and check that it is on this computer's network. {TWO_PORTS}")),
         };
         Err(Error::new(
             ErrorKind::Refused,
@@ -200,12 +200,12 @@ impl Wireless<'_> {
             }
             PairOutcome::ServerTooOld(_) => return Err(too_old()),
             PairOutcome::WrongCode(_) => (
-                "The code was wrong, or the handset's pairing dialog closed.".into(),
+                "The code was wrong, or the device's pairing dialog closed.".into(),
                 "Open \"Pair device with pairing code\" again and keep it open. Its code and port are new each time.",
             ),
             PairOutcome::BadAddress(reply) | PairOutcome::Failed(reply) => (
                 format!("Could not pair with {address}: adb says \"{reply}\"."),
-                "Use the address and port beside the pairing code, not those on the Wireless debugging page itself, and check that the handset is on this computer's network.",
+                "Use the address and port beside the pairing code, not those on the Wireless debugging page itself, and check that the device is on this computer's network.",
             ),
         };
         Err(Error::new(ErrorKind::Refused, message, remedy))
@@ -222,7 +222,7 @@ impl Wireless<'_> {
             serial: None,
             finding: format!("Paired with {address}."),
             remedy: Some(remedy![
-                "If the handset doesn't appear by itself, connect to it",
+                "If the device doesn't appear by itself, connect to it",
                 Action::Connect,
                 ". ",
                 TWO_PORTS
@@ -271,8 +271,8 @@ impl Wireless<'_> {
         self.0.client().mdns_services().await.map_err(|error| self.0.host().server_error(&error))?.ok_or_else(|| {
             Error::new(
                 ErrorKind::Blocked,
-                "This adb server does not discover handsets on the network: it is too old, or its discovery is switched off.",
-                "Type the handset's address and pair with a code, or install the latest Platform Tools and restart the server (`adb kill-server`).",
+                "This adb server does not discover devices on the network: it is too old, or its discovery is switched off.",
+                "Type the device's address and pair with a code, or install the latest Platform Tools and restart the server (`adb kill-server`).",
             )
         })
     }

@@ -29,7 +29,7 @@ pub fn to_pair<'a>(text: &'a str, code: &str) -> Result<(&'a str, String)> {
                 "" => "The pairing code is missing.".into(),
                 digits => format!("{:?} is not a pairing code.", shorten(digits, 40)),
             },
-            "Type the six digits under \"Pair device with pairing code\" on the handset.",
+            "Type the six digits under \"Pair device with pairing code\" on the device.",
         ));
     }
     Ok((address, digits))
@@ -66,7 +66,7 @@ fn no_address(text: &str) -> Error {
             "{:?} is not an address with a port.",
             shorten(text.trim(), 80)
         ),
-        "Copy it from the handset's Wireless debugging page. It looks like 192.0.2.7:41235.",
+        "Copy it from the device's Wireless debugging page. It looks like 192.0.2.7:41235.",
     )
 }
 

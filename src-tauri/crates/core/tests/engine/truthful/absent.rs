@@ -40,7 +40,7 @@ async fn restore_all_names_it_as_left_out_by_a_name_that_tells_it_apart() {
         live.do_on_each(Chore::Restore, &order, false)
             .await
             .unwrap(),
-        "Restored 1 handset. Out of reach, and left out: Demo NX Phone (B2)."
+        "Restored 1 device. Out of reach, and left out: Demo NX Phone (B2)."
     );
     assert!(live.snapshot().has_unrestored());
 }

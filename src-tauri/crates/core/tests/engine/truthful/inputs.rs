@@ -19,13 +19,11 @@ async fn the_mode_that_is_selected_is_the_one_that_prepare_writes() {
     let live = with_app(&ada, Step::Statistics).await;
     let for_mode_2 = button(&live, Action::Prepare).seal;
     live.choose(Choice::Mode(Mode::Cycles)).unwrap();
-    live.prepare_and_relaunch(&id(&live), for_mode_2)
-        .await
-        .unwrap_err();
+    live.run_setup(&id(&live), for_mode_2).await.unwrap_err();
     seconds(1).await;
 
     let seal = button(&live, Action::Prepare).seal;
-    live.prepare_and_relaunch(&id(&live), seal).await.unwrap();
+    live.run_setup(&id(&live), seal).await.unwrap();
     assert_eq!(
         phone.state().process(NX_APP).unwrap().prop_at_start(MODE),
         "1"

@@ -52,6 +52,7 @@ async fn an_error_goes_when_the_handset_becomes_ready_by_other_means() {
 async fn a_rehearsal_with_no_gpu_events_is_not_ready_until_one_has_some() {
     let (phone, ada) = world(profiles::ready_phone());
     let live = with_app(&ada, Step::Capture).await;
+    live.choose(Choice::WorkloadRuns(true)).unwrap();
     let working = phone.state().rendering.render_stages;
     for (stages, verdict, step) in [
         (RenderStages::Silent, Verdict::Blocked, StepStatus::Fail),
@@ -85,6 +86,7 @@ async fn a_rehearsals_warnings_go_when_the_settings_change() {
 async fn the_capture_step_is_not_green_with_the_screen_locked() {
     let (phone, ada) = world(profiles::ready_phone());
     let live = with_app(&ada, Step::Capture).await;
+    live.choose(Choice::WorkloadRuns(true)).unwrap();
     for (screen, step) in [
         (Screen::Locked, StepStatus::Warn),
         (Screen::Unlocked, StepStatus::Pass),

@@ -6,7 +6,7 @@ mod messages;
 mod old_pictures;
 mod own_work;
 
-mod prelude {
+pub mod prelude {
     pub use std::time::Duration;
 
     pub use nxready_core::{

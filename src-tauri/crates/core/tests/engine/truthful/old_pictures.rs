@@ -87,3 +87,27 @@ async fn a_requirements_file_that_breaks_after_the_list_was_shown_blocks() {
         .unwrap_err();
     assert_eq!(phone.prop(MODE), "");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_capture_that_has_just_ended_does_not_hold_up_restore() {
+    let (phone, ada) = nx_world();
+    let before = phone.snapshot();
+    ada.prepare_only(nx()).await;
+    phone.edit(|state| state.start_gatord());
+    let live = open(&ada, Step::Verify).await;
+    let journal = chosen(&live).journal.unwrap();
+    assert!(
+        shown(&live).outstanding[0]
+            .changes
+            .iter()
+            .any(|it| it.outcome == Outcome::Busy)
+    );
+
+    phone.edit(|state| state.finish_gatord());
+    let options = RestoreOptions {
+        seen: Some(journal.seal),
+        ..RestoreOptions::default()
+    };
+    assert_eq!(live.restore(&id(&live), options).await.unwrap().error, None);
+    assert_eq!(phone.snapshot(), before);
+}

@@ -1,11 +1,11 @@
 <!-- @component One tool: what it is for, whether it can attach, and whether it is installed. -->
 <script lang="ts">
   import SquareArrowOutUpRight from "@lucide/svelte/icons/square-arrow-out-up-right";
-  import type { Status, ToolAdvice } from "../bindings";
-  import { Badge, Button, Card, Link, Sentence } from "../components";
-  import { messages } from "../lib/messages.svelte";
-  import { STATUS } from "../parts/looks";
-  import { api } from "../api";
+  import type { Status, ToolAdvice } from "../../bindings";
+  import { Badge, Button, Card, Link, Sentence } from "../../components";
+  import { messages } from "../../lib/messages.svelte";
+  import { STATUS } from "../../parts/looks";
+  import { api } from "../../api";
   import { TOOLS } from "./triage";
 
   let { advice }: { advice: ToolAdvice } = $props();
@@ -16,7 +16,7 @@
     todo: "Not yet",
     fail: "Cannot attach",
     unknown: "Cannot tell",
-    skip: "Needs no handset",
+    skip: "Needs no device",
   };
   const { name, purpose, link } = $derived(TOOLS[advice.tool]);
 

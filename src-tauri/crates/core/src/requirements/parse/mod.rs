@@ -1,5 +1,7 @@
 //! From TOML to [`Requirements`]. Each mistake names its line and suggests what was meant.
 
+mod setups;
+
 use std::{collections::HashSet, ops::Range};
 
 use toml::{
@@ -10,19 +12,20 @@ use toml::{
 use super::{Requirements, RosterEntry};
 use crate::{
     Action, Error, Remedy, Result,
-    android::identity::android_of_api_level,
+    android::{PackageName, identity::android_of_api_level},
     mali::{Ddk, Goal},
     remedy,
     text::{first_line, list, shorten},
 };
 
-const KEYS: [&str; 6] = [
+const KEYS: [&str; 7] = [
     "goal",
     "package",
     "min_android",
     "min_ddk",
     "min_version_code",
     "handsets",
+    "setups",
 ];
 const ROSTER_KEYS: [&str; 2] = ["serial", "name"];
 /// From here up, a number is an API level: no Android version will be this high for years.
@@ -78,15 +81,11 @@ fn document(text: &str) -> Parsed<Requirements> {
     for (key, value) in entries(table.get_ref(), &KEYS)? {
         match key {
             "goal" => found.goal = Some(goal(value)?),
-            "package" => match string(key, value, "com.example.game")?.parse() {
-                Ok(package) => found.package = Some(package),
-                Err(Error {
-                    message, remedy, ..
-                }) => return mistake(value.span(), message, remedy),
-            },
+            "package" => found.package = Some(package(value)?),
             "min_android" => found.min_android = Some(android(value)?),
             "min_ddk" => found.min_ddk = Some(ddk(value)?),
             "min_version_code" => found.min_version_code = Some(number(key, value, 42)?),
+            "setups" => found.setups = setups::list(value)?,
             _ => found.handsets = roster(value)?,
         }
     }
@@ -102,7 +101,16 @@ fn not_toml<T>(text: &str, error: &toml::de::Error) -> Parsed<T> {
     let line = first_line(&text[start..]);
     let remedy = match line.split_once(['=', ':']) {
         _ if error.message().contains("duplicate") => {
-            "Keep one of the two. Each handset of the roster starts with [[handsets]].".to_owned()
+            "Keep one of the two. Each device of the roster starts with [[handsets]].".to_owned()
+        }
+        Some((key, value)) if value.contains('\\') && !value.contains('[') => {
+            format!(
+                "In double quotes, a backslash starts an escape. Write {} with forward slashes.",
+                key.trim()
+            )
+        }
+        Some((key, _)) if key.trim().eq_ignore_ascii_case("arguments") => {
+            setups::ARGUMENTS_LIKE.to_owned()
         }
         Some((key, value)) => {
             let value = value.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’".contains(c));
@@ -148,10 +156,16 @@ fn entries<'a, 't>(
 
 fn advise_on_key(key: &str, known: &[&str]) -> String {
     let is_among = |keys: &[&str]| keys.iter().any(|name| name.eq_ignore_ascii_case(key));
-    if is_among(&KEYS) {
+    if key.to_lowercase().starts_with("device") && known == KEYS {
+        "Each device of the roster starts with [[handsets]].".to_owned()
+    } else if is_among(&KEYS) && known == setups::KEYS {
+        "Move it above the first [[setups]]: all below that belongs to a setup.".to_owned()
+    } else if is_among(&KEYS) {
         "Move it above the first [[handsets]]: all below that belongs to the roster.".to_owned()
     } else if is_among(&ROSTER_KEYS) {
         "Put a line with [[handsets]] above it.".to_owned()
+    } else if is_among(&setups::KEYS) {
+        "Put a line with [[setups]] above it.".to_owned()
     } else {
         format!("{}The keys are {}.", suggest(key, known), list(known))
     }
@@ -200,6 +214,15 @@ fn number(key: &str, value: &Value, example: u64) -> Parsed<u64> {
     )
 }
 
+fn package(value: &Value) -> Parsed<PackageName> {
+    let parsed = string("package", value, "com.example.game")?.parse();
+    parsed.or_else(
+        |Error {
+             message, remedy, ..
+         }| mistake(value.span(), message, remedy),
+    )
+}
+
 fn goal(value: &Value) -> Parsed<Goal> {
     let text = string("goal", value, "nx")?;
     text.parse().or_else(|_| {
@@ -239,7 +262,7 @@ fn ddk(value: &Value) -> Parsed<Ddk> {
         let remedy = match guesses.find_map(|guess| guess.parse::<Ddk>().ok()) {
             Some(meant) => remedy![format!("Did you mean {meant}?")],
             None => remedy![
-                "A check shows a handset's driver version",
+                "A check shows a device's driver version",
                 Action::Check,
                 "."
             ],
@@ -285,9 +308,9 @@ fn roster_entry(item: &Value) -> Parsed<RosterEntry> {
         Some(serial) => Ok(RosterEntry { serial, name }),
         None => mistake(
             item.span(),
-            "this handset has no serial.".to_owned(),
+            "this device has no serial.".to_owned(),
             remedy![
-                "Add one like serial = \"A1B2C3\", from the list of handsets",
+                "Add one like serial = \"A1B2C3\", from the list of devices",
                 Action::ListHandsets,
                 "."
             ],
@@ -298,7 +321,7 @@ fn roster_entry(item: &Value) -> Parsed<RosterEntry> {
 fn not_a_roster<T>(value: &Value) -> Parsed<T> {
     mistake(
         value.span(),
-        "handsets needs a list of handsets.".to_owned(),
+        "handsets needs a list of devices.".to_owned(),
         "Start each with [[handsets]], in double brackets, and give its serial and name below.",
     )
 }
@@ -340,6 +363,7 @@ serial = "B2"
             min_ddk: Some(Ddk::r(48, 0)),
             min_version_code: Some(1200),
             handsets: vec![entry("A1", Some("Shelf 1")), entry("B2", None)],
+            setups: vec![],
         };
         assert_eq!(parse(TEAM).unwrap(), expected);
         assert!(parse(" \n").unwrap_err().message.ends_with("is empty."));
@@ -371,6 +395,7 @@ serial = "B2"
             ("min_ddk", "ddk"),
             ("min_ddk", "zzz"),
             ("[[handsets]]", "[[handset]]"),
+            ("[[handsets]]", "[[Devices]]"),
             ("name", "nmae"),
             ("name = \"Shelf 1\"", "min_ddk = \"r1p0\""),
             ("[[handsets]]\nserial = \"A1\"", "serial = \"A1\""),

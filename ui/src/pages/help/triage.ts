@@ -1,7 +1,7 @@
 // From a symptom to a next step. Matching the older Mali guides' advice to today's tools is our own reading.
 
-import type { Tool } from "../bindings";
-import { LINKS } from "../lib/links";
+import type { Tool } from "../../bindings";
+import { LINKS } from "../../lib/links";
 
 export const TOOLS: Record<Tool, { name: string; purpose: string; link: string }> = {
   streamline: {
@@ -97,6 +97,40 @@ export const LOW_FRAME_RATE = {
       "Look for attachments that are loaded or stored and never used.",
     ],
     tools: ["frame_advisor", "render_doc"],
+  },
+} satisfies Record<string, Path>;
+
+/** Arm gives no thresholds for these counters, so each sign is a comparison. */
+export const NEURAL_WORK = {
+  elsewhere: {
+    label: "Not on the NX",
+    sign: "“Neural accelerator active” stays at or near zero while the effect is on, and the GPU’s compute queue is busy instead.",
+    steps: [
+      "Check the capture in step 8: counters that were not selected, or an emulation layer, look the same.",
+      "In Dispatch Graph Workloads, read the Type column: it says which operators ran on shader cores.",
+      "Replace or requantise those operators, and capture again.",
+    ],
+    tools: ["streamline"],
+  },
+  busy: {
+    label: "The NX is busy",
+    sign: "The NX is active for much of each frame, and “Data processing active” is close to “Neural accelerator active”. The first is part of the second, so never add them.",
+    steps: [
+      "In Dispatch Graph Workloads, view by TOSA Operators and find those that take most cycles.",
+      "See which unit they use in Mali Neural Accelerator Details. Units run together, so one busy unit proves no bottleneck.",
+      "Shrink the model or its input, or run it less often. The GPU’s other queues wait while the neural queue runs.",
+    ],
+    tools: ["streamline"],
+  },
+  memory: {
+    label: "Bound by memory",
+    sign: "The NX is active, but “Data processing active” falls well short of that, while the units that read inputs and weights or write outputs stay busy.",
+    steps: [
+      "In Mali Memory System, compare the NX’s input reads, weight reads and writes. They are bytes per interval, not rates.",
+      "If weights lead, use fewer or narrower ones. If inputs and outputs do, use smaller tensors.",
+      "Capture again, and see whether processing has gained on active.",
+    ],
+    tools: ["streamline"],
   },
 } satisfies Record<string, Path>;
 

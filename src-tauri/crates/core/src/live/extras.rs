@@ -1,0 +1,23 @@
+//! Facts that the wizard shows, and no check judges.
+
+use crate::{
+    android::{
+        battery,
+        packages::{self, InstalledVersion},
+    },
+    checks::{Kind, Probe, SLOWLY},
+};
+
+pub static BATTERY: Probe<Option<u8>> = Probe {
+    name: "battery",
+    kind: Kind::Passing(SLOWLY),
+    read: |device, _| Box::pin(battery::level(device)),
+};
+
+pub static VERSION: Probe<InstalledVersion> = Probe {
+    name: "installed version",
+    kind: Kind::App,
+    read: |device, request| {
+        Box::pin(async move { packages::version(device, &request.target()?.package).await })
+    },
+};

@@ -1,0 +1,368 @@
+//! Setups, and Run.
+
+use std::{fs, path::PathBuf};
+
+use nxready_core::workflow::Preferences;
+use nxready_sim::{Pacing, Selection, builds::Apk, profiles::UNREAL_APP};
+
+use crate::truthful::prelude::*;
+
+const GAME: &str = "com.example.game";
+
+fn choose(live: &Live, choices: impl IntoIterator<Item = Choice>) {
+    choices
+        .into_iter()
+        .for_each(|choice| live.choose(choice).unwrap());
+}
+
+fn names(live: &Live) -> Vec<String> {
+    live.snapshot()
+        .setups
+        .into_iter()
+        .map(|it| it.name)
+        .collect()
+}
+
+fn put(computer: &Computer, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+    let path = computer.data().path().join(name);
+    fs::write(&path, bytes).unwrap();
+    path
+}
+
+fn build(computer: &Computer, version: u32) -> PathBuf {
+    put(
+        computer,
+        "game.apk",
+        Apk::new(GAME).version(version, "1.0").to_bytes(),
+    )
+}
+
+async fn run(live: &Live) -> nxready_core::Result<String> {
+    seconds(3).await;
+    Box::pin(live.run_setup(
+        &id(live),
+        chosen(live).run.map(|it| it.seal).unwrap_or_default(),
+    ))
+    .await
+}
+
+fn launches(phone: &Handset) -> Vec<String> {
+    phone
+        .commands()
+        .into_iter()
+        .filter(|it| it.starts_with("am start"))
+        .collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_app_keeps_its_own_arguments_across_a_restart() {
+    let (_, ada) = nx_world();
+    let live = with_app(&ada, Step::Workload).await;
+    choose(
+        &live,
+        [
+            Choice::Arguments("--ei n 5".into()),
+            Choice::Mode(Mode::Cycles),
+        ],
+    );
+    choose_app(&live, UNREAL_APP).await;
+    assert_eq!(shown(&live).preferences.arguments, "");
+    choose(
+        &live,
+        [
+            Choice::Note("Tap Play".into()),
+            Choice::Mode(Mode::Counters),
+        ],
+    );
+    seconds(2).await;
+    live.stop();
+
+    let live = open(&ada, Step::Workload).await;
+    assert_eq!(names(&live), [NX_APP, UNREAL_APP]);
+    choose_app(&live, NX_APP).await;
+    let Preferences {
+        arguments,
+        note,
+        mode,
+        ..
+    } = shown(&live).preferences;
+    assert_eq!((&*arguments, &*note, mode), ("--ei n 5", "", Mode::Cycles));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_app_that_was_only_looked_at_leaves_no_setup() {
+    let (_, ada) = nx_world();
+    let live = with_app(&ada, Step::Workload).await;
+    choose_app(&live, UNREAL_APP).await;
+    assert_eq!(names(&live), [UNREAL_APP]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn setups_are_copied_renamed_and_deleted() {
+    let (_, ada) = nx_world();
+    let live = with_app(&ada, Step::Workload).await;
+    choose(
+        &live,
+        [
+            Choice::RenameSetup(" On ".into()),
+            Choice::Arguments("--ez nss true".into()),
+            Choice::CopySetup,
+        ],
+    );
+    assert_eq!(names(&live), ["On", "On 2"]);
+    assert!(live.choose(Choice::RenameSetup("on".into())).is_err());
+    choose(
+        &live,
+        [
+            Choice::Arguments("--ez nss false".into()),
+            Choice::DeleteSetup,
+        ],
+    );
+    assert_eq!(names(&live), ["On"]);
+    assert_eq!(live.snapshot().preferences.arguments, "--ez nss true");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_teams_setup_follows_its_file_until_the_user_changes_it() {
+    let (_, ada) = nx_world();
+    let team = |scene| {
+        format!(
+            "[[setups]]\nname = 'City'\npackage = '{NX_APP}'\napk = 'game.apk'\narguments = ['--es', 'scene', '{scene}']"
+        )
+    };
+    let file = put(&ada, "team.toml", team("old town"));
+    let live = open(&ada, Step::Workload).await;
+    live.choose_requirements(Some(file.clone())).unwrap();
+    choose(&live, [Choice::Setup("city".into())]);
+    assert_eq!(
+        live.snapshot().preferences.apk,
+        Some(file.with_file_name("game.apk"))
+    );
+    let after_edit = async |scene| {
+        fs::write(&file, team(scene)).unwrap();
+        seconds(30).await;
+        shown(&live).preferences.arguments
+    };
+    assert_eq!(after_edit("docks").await, "--es scene docks");
+    choose(&live, [Choice::Arguments("--ei n 1".into())]);
+    assert_eq!(after_edit("park").await, "--ei n 1");
+    choose(&live, [Choice::DeleteSetup]);
+    assert_eq!(live.snapshot().preferences.arguments, "--es scene park");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_app_that_version_1_remembered_becomes_the_first_setup() {
+    let (_, ada) = nx_world();
+    put(
+        &ada,
+        "preferences.json",
+        include_str!("samples/preferences-v1.json"),
+    );
+    let Preferences { setups, setup, .. } = Preferences::load(ada.data()).unwrap();
+    assert_eq!(setup.unwrap(), GAME);
+    assert_eq!(
+        serde_json::to_value(setups).unwrap(),
+        serde_json::json!([{
+            "name": GAME, "package": GAME, "activity": "com.example.game/.Main", "apk": null,
+            "arguments": "--es scene city", "note": "Tap Benchmark", "mode": "1",
+        }])
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn run_installs_only_a_changed_build_then_prepares_and_launches() {
+    let (phone, ada) = nx_world();
+    let live = open(&ada, Step::Workload).await;
+    choose(
+        &live,
+        [
+            Choice::Package(Some(GAME.into())),
+            Choice::Apk(Some(build(&ada, 1))),
+            Choice::Arguments("--es a '$(reboot); b'".into()),
+        ],
+    );
+    let installed = || {
+        phone.read(|state| {
+            state
+                .package(GAME)
+                .map(|it| (it.version_code, it.installs))
+                .unwrap()
+        })
+    };
+
+    assert!(
+        run(&live)
+            .await
+            .unwrap()
+            .starts_with("The new build is installed.")
+    );
+    assert!(phone.prop(MODE) == "2" && phone.traced_running());
+    assert_eq!(
+        phone.read(|state| state.process(GAME).unwrap().prop_at_start(MODE).to_owned()),
+        "2"
+    );
+    assert!(launches(&phone)[0].contains("--es a '$(reboot); b'"));
+    let first = installed();
+
+    assert!(
+        run(&live)
+            .await
+            .unwrap()
+            .starts_with("The APK has not changed.")
+    );
+    assert_eq!((installed(), launches(&phone).len()), (first, 2));
+
+    build(&ada, 2);
+    assert!(
+        run(&live)
+            .await
+            .unwrap()
+            .starts_with("The new build is installed.")
+    );
+    assert_eq!(installed(), (2, first.1 + 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn run_installs_no_other_app_than_the_setups() {
+    let (phone, ada) = nx_world();
+    let live = with_app(&ada, Step::Workload).await;
+    choose(&live, [Choice::Apk(Some(build(&ada, 1)))]);
+    assert!(
+        run(&live)
+            .await
+            .unwrap_err()
+            .message
+            .contains("is a build of com.example.game")
+    );
+    assert!(phone.read(|state| state.package(GAME).is_none()) && phone.writes().is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn run_leaves_the_launch_to_a_waiting_streamline_and_a_recording_alone() {
+    let (phone, ada) = world(profiles::ready_phone());
+    phone.edit(|state| (state.start_app(NX_APP), state.start_gatord()));
+    let live = with_app(&ada, Step::Capture).await;
+    assert!(
+        run(&live)
+            .await
+            .unwrap()
+            .contains("Streamline is connected, and must launch it")
+    );
+    assert!(phone.read(|state| state.process(NX_APP).is_none()));
+
+    phone.edit(|state| state.start_recording(NX_APP, Selection::TEMPLATE));
+    assert_eq!(run(&live).await.unwrap_err().kind, ErrorKind::Busy);
+    assert!(phone.read(|state| state.process(NX_APP).is_some()) && launches(&phone).is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn run_leaves_a_colleagues_device_alone() {
+    let (phone, ada) = nx_world();
+    ada.other().set_mode("1").await.unwrap();
+    let live = with_app(&ada, Step::Capture).await;
+    assert!(run(&live).await.unwrap_err().message.starts_with("bob"));
+    assert!(phone.prop(MODE) == "1" && launches(&phone).is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn unreal_gets_its_map_and_commands_in_one_value_and_streamline_the_same() {
+    let (phone, ada) = nx_world();
+    let live = open(&ada, Step::Workload).await;
+    choose_app(&live, UNREAL_APP).await;
+    choose(
+        &live,
+        [Choice::Arguments("/Game/Maps/Forest -ExecCmds=x".into())],
+    );
+    assert!(
+        live.snapshot()
+            .setup
+            .unwrap()
+            .caution
+            .unwrap()
+            .contains("cmdline")
+    );
+
+    choose(
+        &live,
+        [
+            Choice::Arguments(String::new()),
+            Choice::UnrealMap("/Game/Maps/Forest".into()),
+            Choice::UnrealCommands("r.NSS.Enable 1".into()),
+        ],
+    );
+    run(&live).await.unwrap();
+    let expected = r#"--es cmdline '/Game/Maps/Forest -ExecCmds="r.NSS.Enable 1"'"#;
+    assert!(launches(&phone)[0].contains(expected));
+    let sheet = chosen(&live).capture;
+    assert_eq!(
+        (live.snapshot().setup.unwrap().caution, &*sheet.arguments),
+        (None, expected)
+    );
+    assert!(sheet.activity.is_some() && sheet.headless.unwrap().contains("-activity-args"));
+
+    choose(
+        &live,
+        [
+            Choice::UnrealMap("Dark Forest".into()),
+            Choice::UnrealCommands("stat gpu".into()),
+        ],
+    );
+    let refusal = run(&live).await.unwrap_err();
+    assert!(
+        refusal.message.contains("no space in a map's name"),
+        "one part's refusal outlasts an edit of the other"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn two_setups_are_run_in_turn_and_each_run_says_what_it_is_of() {
+    let (phone, ada) = nx_world();
+    phone.edit(|state| {
+        state.set_pacing(NX_APP, Pacing::steady(30));
+        state.set_pacing(UNREAL_APP, Pacing::steady(60));
+    });
+    let live = with_app(&ada, Step::Workload).await;
+    choose(
+        &live,
+        [
+            Choice::RenameSetup("Off".into()),
+            Choice::Mode(Mode::Cycles),
+        ],
+    );
+    choose(
+        &live,
+        [
+            Choice::Package(Some(UNREAL_APP.into())),
+            Choice::RenameSetup("On".into()),
+            Choice::Mode(Mode::Counters),
+        ],
+    );
+    seconds(3).await;
+
+    let (id, seal) = (id(&live), chosen(&live).run.unwrap().seal);
+    let compared = live.compare_setups(&id, "Off", Duration::from_secs(8), seal, |_, _, _| {});
+    let runs = Box::pin(compared).await.unwrap().unwrap();
+    let told = runs
+        .each_ref()
+        .map(|run| (&*run.setup, &*run.mode, run.samples[5].fps));
+    assert_eq!(told, [("On", "2", Some(60.0)), ("Off", "1", Some(30.0))]);
+    assert!(runs.iter().all(|run| !run.build.is_empty()));
+    assert_eq!(live.snapshot().setup.unwrap().name, "On");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_bench_is_saved_as_a_roster_but_never_over_a_teams_other_keys() {
+    let (_, ada) = nx_world();
+    let live = on_bench(&ada).await;
+    let (ids, file) = ([id(&live)], ada.data().path().join("roster.toml"));
+    live.save_roster(&ids, &file).unwrap();
+    live.choose_requirements(Some(file.clone())).unwrap();
+    assert_eq!(
+        live.snapshot().requirements.unwrap().handsets[0].serial,
+        "DEMO-NX-PHONE"
+    );
+
+    fs::write(&file, "min_android = 14").unwrap();
+    assert!(live.save_roster(&ids, &file).is_err());
+    assert_eq!(fs::read_to_string(file).unwrap(), "min_android = 14");
+}

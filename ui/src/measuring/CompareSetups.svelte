@@ -1,0 +1,70 @@
+<!-- @component Runs the setup in use and then another, and compares them. It needs two setups to show. -->
+<script lang="ts">
+  import { api } from "../api";
+  import { Button, Card, ProblemNotice, Select, Waiting } from "../components";
+  import ChangeList from "../parts/ChangeList.svelte";
+  import { live } from "../state/live.svelte";
+  import { monitor } from "./monitor.svelte";
+
+  const LENGTHS = [
+    { value: 20, label: "20 s" },
+    { value: 60, label: "1 min" },
+    { value: 180, label: "3 min" },
+  ];
+
+  const { setup, setups, preferences } = $derived(live.snapshot);
+  const handset = $derived(live.handset);
+  const others = $derived(setups.filter(({ name }) => name !== setup?.name));
+
+  let picked = $state<string>();
+  let seconds = $state(20);
+  const other = $derived(
+    others.find(({ name }) => name === picked) ??
+      others.find((it) => it.package === preferences.package) ??
+      others[0],
+  );
+</script>
+
+{#if monitor.pairing.running}
+  <Card>
+    <div class="row">
+      <div class="grow">
+        <Waiting>
+          {monitor.pairingNow
+            ? `Measuring ${monitor.pairingNow}`
+            : "Getting the first setup running…"}
+        </Waiting>
+      </div>
+      <Button disabled={!monitor.pairingNow} onclick={api.stopMonitor}>Stop</Button>
+    </div>
+  </Card>
+{:else if handset && setup && other && !monitor.task.running}
+  {const { id, run } = $derived(handset)}
+  {const second = $derived(other.name)}
+  <Card aria-label="Compare two setups">
+    <div class="row">
+      <Select
+        label="{setup.name} against"
+        value={second}
+        options={others.map(({ name }) => ({ value: name, label: name }))}
+        onchange={(name) => (picked = name)}
+      />
+      <Select
+        label="Each for"
+        value={seconds}
+        options={LENGTHS}
+        onchange={(value) => (seconds = value)}
+      />
+      <Button onclick={() => void monitor.compareSetups(id, second, seconds, run?.seal ?? null)}>
+        Run both and compare
+      </Button>
+    </div>
+    {#if run?.changes.length}<ChangeList changes={run.changes} />{/if}
+    {#if preferences.goal === "nx" && other.mode && other.mode !== preferences.mode}<p
+        class="muted small"
+      >
+        {second} then sets mode {other.mode}.
+      </p>{/if}
+  </Card>
+{/if}
+<ProblemNotice problem={monitor.pairing.problem} />

@@ -1,0 +1,37 @@
+<!-- @component What the engine makes of a GPU, a driver or a message. -->
+<script lang="ts">
+  import type { Explanation } from "../../bindings";
+  import { Card, Notice, Sentence, Stats } from "../../components";
+  import CapabilityTable from "../../parts/CapabilityTable.svelte";
+  import { STATUS } from "../../parts/looks";
+
+  let { explanation }: { explanation: Explanation } = $props();
+</script>
+
+{#if explanation.check}
+  {const { status, finding, remedy } = $derived(explanation.check)}
+  <Notice tone={STATUS[status].tone} title={finding}>
+    {#if remedy}<p><Sentence text={remedy} /></p>{/if}
+  </Notice>
+{:else if explanation.assessments.length}
+  {#each [explanation, ...explanation.others] as answer, index (index)}
+    <Card>
+      <Stats
+        stats={answer.is_minimum
+          ? [{ label: "Driver quoted as a minimum", value: answer.ddk }]
+          : [
+              { label: "GPU", value: answer.gpu },
+              { label: "Driver (DDK)", value: answer.ddk },
+            ]}
+      />
+      <CapabilityTable assessments={answer.assessments} explainsYes />
+    </Card>
+  {/each}
+{/if}
+{#if explanation.notes.length}
+  <Card title="Worth knowing">
+    <ul>
+      {#each explanation.notes as note, index (index)}<li><Sentence text={note} /></li>{/each}
+    </ul>
+  </Card>
+{/if}

@@ -1,0 +1,32 @@
+<!-- @component Profiling settings that are on and not ours. Switching them off is a choice of its own. -->
+<script lang="ts">
+  import { api } from "../../api";
+  import { ConfirmButton, Notice } from "../../components";
+  import { leftoversInBrief } from "../../lib/leftovers";
+  import SettingValue from "../../parts/SettingValue.svelte";
+  import type { Online } from "../../state/live.svelte";
+
+  let { handset }: { handset: Online } = $props();
+
+  const [leftovers, seal] = $derived(handset.leftovers);
+</script>
+
+{#if leftovers.length}
+  <Notice tone="caution" title="Still on: {leftoversInBrief(leftovers)}">
+    <p>NX Ready did not switch these on, so Restore leaves them. Someone may be using them.</p>
+    {#snippet actions()}
+      <ConfirmButton
+        label="Switch them off"
+        question="Switch these off on {handset.name}?"
+        onconfirm={() => api.clearLeftovers(handset.id, seal)}
+      >
+        <ul>
+          {#each leftovers as { name, value } (name)}<li>
+              <code>{name}</code>, now <SettingValue {value} />
+            </li>{/each}
+        </ul>
+        <p>Restore won’t bring them back. Their values stay in the log.</p>
+      </ConfirmButton>
+    {/snippet}
+  </Notice>
+{/if}
