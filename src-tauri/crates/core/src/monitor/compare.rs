@@ -97,7 +97,7 @@ pub fn compare(first: &Run, second: &Run) -> Comparison {
 fn cautions(first: &Run, second: &Run) -> Vec<String> {
     let differing = |what: &str, value: fn(&Run) -> &String| {
         let (a, b) = (value(first), value(second));
-        (!a.is_empty() && !b.is_empty() && a != b)
+        (!a.is_empty() && !b.is_empty() && a.split_whitespace().ne(b.split_whitespace()))
             .then(|| format!("These are runs of different {what}: {a} and {b}."))
     };
     let uneven = |name: &str, run: &Run| {
@@ -106,8 +106,8 @@ fn cautions(first: &Run, second: &Run) -> Vec<String> {
             "{name}'s rate varied from {low:.0} to {high:.0} FPS, so its mean depends on when it stopped."
         ))
     };
-    let handsets = differing("handsets", |run| &run.handset)
-        .or_else(|| differing("handsets", |run| &run.serial));
+    let handsets = differing("devices", |run| &run.handset)
+        .or_else(|| differing("devices", |run| &run.serial));
     let all = [
         differing("apps", |run| &run.package),
         handsets,
@@ -235,7 +235,11 @@ mod tests {
         assert_eq!(against(|run| run.serial.clear()), "");
         assert!(against(|run| run.package = "com.other".into()).contains("different apps"));
         assert!(against(|run| run.handset = "Tablet".into()).contains("Phone and Tablet"));
-        assert!(against(|run| run.serial = "B2".into()).contains("A1 and B2"));
+        assert_eq!(against(|run| run.handset.push('\u{a0}')), "");
+        assert_eq!(
+            against(|run| run.serial = "B2".into()),
+            "These are runs of different devices: A1 and B2."
+        );
     }
 
     #[test]

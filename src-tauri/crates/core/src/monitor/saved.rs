@@ -150,7 +150,11 @@ fn parse(text: &str) -> Result<Run, String> {
         serial: words("serial"),
         setup: words("setup"),
         build: words("build"),
-        mode: words("mode"),
+        // A spreadsheet may have written 2 as 2.0.
+        mode: match table.number(first, "mode") {
+            Ok(Some(mode)) => mode.to_string(),
+            _ => words("mode"),
+        },
         samples: seconds.map(or_gap).collect(),
     })
 }
@@ -330,6 +334,7 @@ mod tests {
                 .replace(",format\n", ",format,serial,setup,build,mode\n")
                 .replace(",1\n", ",1,A1,'=on,1.4 (42),2\n")
         );
+        assert_eq!(parse(&csv.replace(",2\n", ",2.0\n")), Ok(run.clone()));
         assert_eq!(parse(&csv), Ok(run));
     }
 
