@@ -97,7 +97,9 @@ fn furnish(folder: &Path) -> Result<()> {
 
 fn start_adbd(folder: &Path, unpacked: &str, port: u16) -> Result<Child> {
     let perfetto = env::var("NXREADY_E2E_PERFETTO").context("run `cargo xtask test adbd`")?;
-    let mut sandbox = Command::new("bwrap");
+    // adbd ends a dropped command with SIGHUP, which a run under `nohup` would have it ignore.
+    let mut sandbox = Command::new("env");
+    sandbox.args(["--default-signal=HUP", "bwrap"]);
     sandbox.args(["--ro-bind", &perfetto, "/perfetto"]);
     sandbox.args("--die-with-parent --unshare-pid --proc /proc --dev /dev".split(' '));
     for shared in ["/etc", "/lib", "/lib64", "/usr", SCRIPTS, unpacked] {

@@ -97,12 +97,9 @@ async fn ps_shows_the_names_that_gatord_gives_its_threads() -> Result<()> {
         ("gatord-main", RecordingState::Waiting),
         ("gatord-sender", RecordingState::Recording),
     ] {
-        running.push(
-            board
-                .adb
-                .spawn(&format!("printf {thread} >/proc/$$/comm; read line"))
-                .await?,
-        );
+        // Only a process itself may write its name, so this needs a built-in of the shell.
+        let rename = format!("print -n {thread} >/proc/$$/comm; read line");
+        running.push(board.adb.spawn(&rename).await?);
         let look = || async {
             engine
                 .onlooker(&handset, &request)
