@@ -249,6 +249,10 @@ impl Connection {
             Answer::AppPid(pid) => {
                 if pid != self.known.app.pid {
                     self.read_again(&[Subject::Topic(Topic(&RUNNING))]);
+                    // Only step 5 reads it again, and it is about a process that has gone.
+                    if self.known.app.pid.is_some() {
+                        self.known.facts.readings.remove(&Topic(&RUNNING));
+                    }
                 }
                 let app = &mut self.known.app;
                 app.pid = pid;

@@ -20,6 +20,7 @@ use crate::{
         self, Check, CheckId, Evaluation, Facts, GPU, GpuSummary, Request, Status, Step, Verdict,
         activity::{self, ACTIVITIES},
         adb::{Adb, AdbProgram},
+        emulation,
         recording::GATORD,
         screen, start, statistics,
     },
@@ -179,7 +180,7 @@ impl<'a> Judged<'a> {
             .flatten();
         let unusable = links
             .flat_map(|link| link.shown)
-            .find(|it| it.check.status == Status::Fail)
+            .find(|it| it.check.status == Status::Fail || it.check.is(emulation::ACTIVE))
             .map(|it| Reason::of(&it.check));
         let is_unconfirmed = state.preferences.package.is_some()
             && self.connection.is_seen_running(&state.preferences) == Some(false);

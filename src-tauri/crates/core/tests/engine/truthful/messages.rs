@@ -98,6 +98,25 @@ async fn the_capture_step_is_not_green_with_the_screen_locked() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_capture_step_is_not_green_while_the_app_emulates_its_graphs() {
+    let (phone, ada) = world(profiles::ready_phone());
+    let live = open(&ada, Step::Workload).await;
+    choose_app(&live, profiles::TWO_LAUNCHER_APP).await;
+    live.launch(&id(&live)).await.unwrap();
+    live.choose(Choice::WorkloadRuns(true)).unwrap();
+    seconds(5).await;
+    live.look_at(Focus::Step(Step::Capture), true);
+    seconds(5).await;
+    let obstacle = chosen(&live).obstacle.unwrap();
+    assert!(obstacle.finding.contains("ML emulation"), "{obstacle:?}");
+    assert_eq!(status(&live, Step::Capture), StepStatus::Waiting);
+
+    phone.edit(|state| state.force_stop(profiles::TWO_LAUNCHER_APP));
+    seconds(10).await;
+    assert_eq!(status(&live, Step::Capture), StepStatus::Pass);
+}
+
+#[tokio::test(start_paused = true)]
 async fn giving_up_is_not_done() {
     let (phone, ada) = nx_world();
     ada.prepare_only(nx()).await;
