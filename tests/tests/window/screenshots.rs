@@ -47,13 +47,17 @@ async fn retake() -> Result<()> {
     wizard.go_to("Capture").await?;
     wizard.click("Start, with the template forgotten").await?;
     wizard.sees("No NX counter is selected").await?;
+    wizard.stops_seeing("started and is running").await?;
     take("capture.png").await?;
 
     wizard.click("Stop and save").await?;
     wizard.click("Start a capture").await?;
     wizard.sees_step("Capture", "Recording").await?;
     wizard.click("Stop and save").await?;
-    wizard.click_in("main", "Check the capture").await?;
+    wizard.sees_step("Capture", "Ready").await?;
+    wizard.go_to("Check the capture").await?;
+    wizard.sees("Capture_02.apc").await?;
+    wizard.click("Check it").await?;
     wizard.sees("The NX ran").await?;
     take("verify.png").await
 }
