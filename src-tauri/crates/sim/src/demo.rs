@@ -66,7 +66,11 @@ pub fn stop_recording(handset: &Handset, folder: &Path) -> io::Result<Option<Pat
     let (Some(capture), Some(path)) = (capture, paths.find(|path| !path.exists())) else {
         return Ok(None);
     };
-    capture.write_folder(&path)?;
+    // It is made up only now, so it must not be seen half written once the recording has ended.
+    let unfinished = folder.join(format!("unfinished-{}", fastrand::u64(..)));
+    capture.write_folder(&unfinished)?;
+    fs::create_dir_all(captures(folder))?;
+    fs::rename(unfinished, &path)?;
     Ok(Some(path))
 }
 
