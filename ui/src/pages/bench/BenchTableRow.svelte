@@ -59,7 +59,7 @@
     {handset?.android ?? "–"}{#if handset?.build}<p class="detail">{handset.build}</p>{/if}
   </td>
   <td class="gpu">{handset?.gpu ?? "–"}</td>
-  <td>{handset?.ddk ?? "–"}</td>
+  <td class="driver">{handset?.ddk ?? "–"}</td>
   <td><Badge {look} /></td>
   <td class="changes">
     {#if open?.damage.length}
@@ -107,6 +107,9 @@
   .gpu {
     min-width: 5.5rem;
     overflow-wrap: anywhere;
+  }
+  .driver {
+    white-space: nowrap;
   }
   .reason {
     border: 0;

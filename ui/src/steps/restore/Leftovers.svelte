@@ -13,7 +13,7 @@
 
 {#if leftovers.length}
   <Notice tone="caution" title="Still on: {leftoversInBrief(leftovers)}">
-    <p>NX Ready did not switch these on, so Restore leaves them. Someone may be using them.</p>
+    <p>NX Ready has no record of these, so Restore leaves them. Someone may be using them.</p>
     {#snippet actions()}
       <ConfirmButton
         label="Switch them off"

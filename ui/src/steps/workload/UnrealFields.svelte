@@ -25,10 +25,5 @@
 
 <div class="columns">
   {@render part("unreal_map", "Unreal map", "/Game/Maps/Forest", line.map)}
-  {@render part(
-    "unreal_commands",
-    "Console commands, with commas between",
-    "r.NSS.Enable 1",
-    line.commands,
-  )}
+  {@render part("unreal_commands", "Console commands", "r.NSS.Enable 1, stat fps", line.commands)}
 </div>
