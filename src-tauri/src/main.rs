@@ -41,7 +41,7 @@ impl Arguments {
     /// `None` if they name none. `folder` is where the program was started.
     fn source(&self, folder: &Path) -> nxready_core::Result<Option<Source>> {
         Ok(match &self.replay {
-            Some(bundle) => Some(Source::Replay(Replay::open(&folder.join(bundle))?)),
+            Some(bundle) => Some(Source::Replay(Replay::open(&folder.join(bundle))?.into())),
             None => self.demo.then_some(Source::Demo),
         })
     }

@@ -43,7 +43,7 @@ pub struct Runner {
 pub enum Source {
     Adb,
     Demo,
-    Replay(Replay),
+    Replay(Box<Replay>),
 }
 
 /// The engine as of now. A command gets it by naming it as a parameter.
@@ -122,7 +122,7 @@ impl Running {
         let _inside = runtime.inner().enter();
         let engine = match source {
             Source::Demo => return Self::start_demo(data),
-            Source::Replay(replay) => Engine::for_replay(replay, DEFAULT_TIMEOUT),
+            Source::Replay(replay) => Engine::for_replay(*replay, DEFAULT_TIMEOUT),
             Source::Adb => {
                 // The engine reports preferences that can't be read.
                 let address = match Preferences::load(data).unwrap_or_default().server {

@@ -87,7 +87,7 @@ pub async fn pick_bundle(window: Window) -> Option<PathBuf> {
 #[specta::specta]
 pub async fn start_replay(runner: State<'_, Runner>, file: PathBuf) -> Result<()> {
     let replay = block_in_place(|| Replay::open(&file))?;
-    runner.restart(Source::Replay(replay))
+    runner.restart(Source::Replay(replay.into()))
 }
 
 #[tauri::command]
